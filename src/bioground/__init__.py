@@ -1,0 +1,1 @@
+"""Clinical text to HPO terms to ranked genes."""

@@ -1,0 +1,1 @@
+"""HPO terms to genes."""
