@@ -1,0 +1,155 @@
+"""Ranks genes or diseases for a patient. See docs/rank-method.md."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from bioground.genes.annotated import AnnotationScorer
+from bioground.genes.catalogue import load_catalogue
+from bioground.genes.comparison import Comparison
+from bioground.genes.evidence import Explainer, Witness
+from bioground.genes.inheritance import MODES, Flags
+from bioground.genes.profile import Profile, SolvedCase
+from bioground.genes.query import Query, make_query
+from bioground.genes.solved import SolvedScorer
+from bioground.genes.weights import Floats, Numbers, load_weights
+from bioground.reference import Reference
+from bioground.reference.ragged import Ragged
+from bioground.results import Disease, RankedDisease, RankedGene
+
+_DECIMALS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class GeneScores:
+    """A score for every gene, in the order of `Ranker.symbols`, and what is needed to explain it."""
+
+    scores: Floats
+    in_scope: Flags
+    query: Query
+    scorer: AnnotationScorer
+    annotations: Comparison
+    solved: Comparison | None
+    solved_bonuses: Floats  # for each gene
+
+
+class Ranker:
+    """Nothing about one case is kept for the next, so threads may share a ranker."""
+
+    def __init__(self, reference: Reference, solved: Sequence[SolvedCase] = ()) -> None:
+        self._reference, self._annotations = reference, reference.annotations
+        weights = load_weights()
+        self._scorer = lru_cache(maxsize=8)(
+            lambda modes: AnnotationScorer.load(reference, modes, weights["annotations"])
+        )
+        information = self._scorer(frozenset()).information
+        self._explainer = Explainer(reference.ontology, information)
+
+        catalogue = load_catalogue(reference)
+        self._modes: list[tuple[str, ...]] = catalogue["modes"]
+        self._names = list(dict.fromkeys([*catalogue["symbols"], *(case.symbol for case in solved)]))
+        self._annotated = len(catalogue["symbols"])
+        self.symbols = {symbol: gene for gene, symbol in enumerate(self._names)}
+        self._disease = lru_cache(maxsize=len(self._modes))(self._describe_disease)
+
+        self._solved = SolvedScorer(solved, information, weights["solved"], reference.ontology) if solved else None
+        self._solved_genes = np.array([self.symbols[symbol] for symbol in self._solved.groups] if self._solved else [])
+
+    def rank_genes(
+        self,
+        profile: Profile,
+        top: int | None,
+        *,
+        inheritance: Collection[str] = (),
+        candidates: Collection[str] | None = None,
+    ) -> list[RankedGene]:
+        return self.top_genes(self.score_genes(profile, inheritance), top, candidates)
+
+    def score_genes(self, profile: Profile, inheritance: Collection[str] = ()) -> GeneScores:
+        query, scorer = make_query(profile, self._reference.ontology), self._scorer_for(inheritance)
+        annotations = scorer.compare(query)
+        scores, in_scope = scorer.gene_scores(query, annotations), scorer.genes_in_scope
+        solved, bonuses = None, np.zeros(len(self._names))
+        if self._solved:
+            solved = self._solved.compare(query)
+            bonuses[self._solved_genes] = self._solved.bonuses(solved)
+            bonuses[: self._annotated] *= scorer.genes_wholly_in_scope
+            # A gene that only solved cases know starts as a middling one, and has no mode of inheritance.
+            unannotated = len(self._names) - self._annotated
+            scores = np.append(scores, np.full(unannotated, np.median(scores))) + bonuses
+            in_scope = np.append(in_scope, np.full(unannotated, not inheritance))
+        return GeneScores(scores, in_scope, query, scorer, annotations, solved, bonuses)
+
+    def top_genes(self, scored: GeneScores, top: int | None, candidates: Collection[str] | None) -> list[RankedGene]:
+        wanted = scored.in_scope if candidates is None else scored.in_scope & self._flag_genes(candidates)
+        best = _best(scored.scores, np.flatnonzero(wanted), self._names, top)
+        return [self._ranked_gene(rank, gene, score, scored) for rank, (gene, score) in enumerate(best, 1)]
+
+    def rank_diseases(
+        self,
+        profile: Profile,
+        top: int | None,
+        *,
+        inheritance: Collection[str] = (),
+        candidates: Collection[str] | None = None,
+    ) -> list[RankedDisease]:
+        """Solved cases name a gene and no disease, so they play no part here."""
+        query, scorer = make_query(profile, self._reference.ontology), self._scorer_for(inheritance)
+        comparison, ids = scorer.compare(query), self._annotations.disease_ids
+        if candidates is None:
+            wanted: Numbers = np.flatnonzero(scorer.diseases_in_scope)
+        else:
+            links = scorer.gene_diseases
+            wanted = np.unique(links.values[self._flag_genes(candidates)[links.owners()]])
+        ranked = []
+        for rank, (number, score) in enumerate(_best(scorer.disease_scores(query, comparison), wanted, ids, top), 1):
+            disease = self._disease(number)
+            genes = tuple(sorted(self._names[gene] for gene in self._disease_genes[number]))
+            reasons = self._explainer.explain(query, [Witness(comparison, number, ids)])
+            ranked.append(RankedDisease(rank, disease.id, disease.name, disease.inheritance, score, genes, *reasons))
+        return ranked
+
+    def _ranked_gene(self, rank: int, gene: int, score: float, scored: GeneScores) -> RankedGene:
+        symbol, ids = self._names[gene], self._annotations.disease_ids
+        diseases, witnesses = [], []
+        if gene < self._annotated:
+            ncbi_id = self._annotations.gene_ncbi_ids[gene]
+            diseases = scored.scorer.diseases_best_first(gene, scored.annotations)
+            groups = (diseases[0], scored.scorer.first_gene_group + gene)
+            witnesses = [Witness(scored.annotations, group, ids) for group in groups]
+        else:
+            ncbi_id = self._reference.hgnc.ncbi_id(symbol)
+        if self._solved and scored.solved and scored.solved_bonuses[gene]:
+            witnesses.append(Witness(scored.solved, self._solved.groups[symbol], self._solved.sources))
+        reasons = self._explainer.explain(scored.query, witnesses)
+        return RankedGene(rank, symbol, ncbi_id, score, tuple(map(self._disease, diseases)), *reasons)
+
+    def _scorer_for(self, inheritance: Collection[str]) -> AnnotationScorer:
+        if unknown := sorted(set(inheritance) - set(MODES)):
+            raise ValueError(f"{unknown[0]!r} is not a mode of inheritance; choose from {', '.join(MODES)}")
+        return self._scorer(frozenset(inheritance))
+
+    def _flag_genes(self, symbols: Collection[str]) -> Flags:
+        flags = np.zeros(len(self._names), bool)
+        flags[[self.symbols[symbol] for symbol in symbols if symbol in self.symbols]] = True
+        return flags
+
+    def _describe_disease(self, number: int) -> Disease:
+        annotations = self._annotations
+        return Disease(annotations.disease_ids[number], annotations.disease_names[number], self._modes[number])
+
+    @cached_property
+    def _disease_genes(self) -> Ragged:
+        return self._annotations.gene_diseases.inverted(len(self._modes))
+
+
+def _best(scores: Floats, wanted: Numbers, names: Sequence[str], top: int | None) -> list[tuple[int, float]]:
+    """The best of `wanted` with their rounded scores. Equal ones go by name."""
+    rounded = scores[wanted].round(_DECIMALS) + 0.0  # adding 0.0 turns -0.0 into 0.0
+    if top is not None and 0 < top < len(wanted):
+        close = rounded >= np.partition(rounded, -top)[-top]
+        wanted, rounded = wanted[close], rounded[close]
+    pairs = zip(wanted.tolist(), rounded.tolist(), strict=True)
+    return sorted(pairs, key=lambda pair: (-pair[1], names[pair[0]]))[:top]
