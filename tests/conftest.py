@@ -1,9 +1,14 @@
+import io
+import json
 import os
+import sys
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from bioground.cli import main
 from bioground.reference import load_reference
 
 ROOT = Path(__file__).parent.parent
@@ -29,3 +34,53 @@ def shared():
     if not folder.is_dir():
         pytest.skip("../shared/data is not beside this checkout")
     return folder
+
+
+@dataclass
+class Run:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def results(self):
+        assert self.status in (0, 1), self.err
+        return [json.loads(line) for line in self.out.split("\n") if line]
+
+    @property
+    def result(self):
+        (only,) = self.results
+        return only
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys, tmp_path):
+    """Run the command in this process, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*words, stdin=b""):
+        monkeypatch.setattr(sys, "argv", ["bioground", *map(str, words)])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        return Run(stopped.value.code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(name, content, encoding="utf-8"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
+        return path
+
+    return write_file
+
+
+@pytest.fixture
+def empty_home(monkeypatch, tmp_path):
+    """For tests that change what is downloaded or compiled."""
+    monkeypatch.setenv("BIOGROUND_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"

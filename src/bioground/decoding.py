@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -28,6 +29,7 @@ _BINARY_KINDS = {
     b"{\\rtf": "an RTF document",
 }
 _CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\v\f\r\x1a\x1b"))
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _CHUNK = 1 << 20
 
 
@@ -82,3 +84,8 @@ def _is_utf8(head: bytes, rest: BinaryIO) -> bool:
     except UnicodeDecodeError:
         return False
     return True
+
+
+def printable(text: str) -> str:
+    """Replace the lone surrogates that JSON and file names allow but UTF-8 does not. Offsets stay the same."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)

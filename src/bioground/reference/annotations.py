@@ -53,7 +53,8 @@ class Annotations:
 
 def compile_annotations(diseases_file: Path, genes_file: Path, ontology: Ontology) -> Part:
     numbers: dict[str, int] = {}
-    names, rows, skipped = [], [], 0
+    names: list[str] = []
+    rows, skipped = [], 0
     for line, (disease, name, qualifier, hpo_id, frequency, sex) in _rows(diseases_file, _DISEASE_COLUMNS):
         if (term := ontology.current(hpo_id)) is None:
             skipped += 1

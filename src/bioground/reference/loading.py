@@ -9,6 +9,7 @@ from typing import Literal
 from bioground.reference import index, sources
 from bioground.reference.annotations import Annotations, compile_annotations
 from bioground.reference.hgnc import Hgnc, compile_hgnc
+from bioground.reference.names import Names, compile_names
 from bioground.reference.ontology import Ontology, compile_ontology
 from bioground.reference.wording import Wording, compile_wording
 from bioground.results import Releases
@@ -34,6 +35,14 @@ class Reference:
     def wording(self) -> Wording:
         (path,) = self._files("ontology")
         return Wording(self.compiled("wording", lambda: compile_wording(path), "Reading HPO's synonyms", ["ontology"]))
+
+    @cached_property
+    def names(self) -> Names:
+        def build() -> index.Part:
+            return compile_names(self.ontology, self.wording)
+
+        recipe = [Path(__file__).with_name("names.py")]
+        return Names(self.compiled("names", build, "Indexing HPO's names", ["ontology"], recipe))
 
     @cached_property
     def annotations(self) -> Annotations:

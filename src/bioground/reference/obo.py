@@ -28,7 +28,8 @@ class Obo:
 def read_obo(path: Path) -> Obo:
     """Keep the HPO terms; pass over other stanzas, unknown tags and terms imported from other ontologies."""
     header: Stanza = defaultdict(list)
-    stanza, terms = header, []
+    stanza = header
+    terms: list[Stanza] = []
     with open_text(path) as file:
         for line in map(str.strip, file):
             if line.startswith("["):

@@ -48,7 +48,7 @@ class Ontology:
             term = self.numbers.get(hpo_id)
             if term is not None and term not in self.obsolete:
                 return term
-            if len(replacements := self.replaced_by.get(hpo_id, ())) == 1:
+            if len(replacements := self.replaced_by.get(hpo_id, [])) == 1:
                 hpo_id = replacements[0]
         return None
 

@@ -1,0 +1,85 @@
+"""Speed and memory, whole process against whole process.
+
+    python benchmarks/speed.py SHARED [NAME ...]
+
+SHARED is the folder with the public `data` and the peers' wrappers in `tools`. Run it on an idle machine.
+"""
+
+import argparse
+import itertools
+import json
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from measure import BIOGROUND, Command, median_costs, report, run
+
+EXAMPLE_NOTE = Path(__file__).parent.parent / "examples/note.txt"
+
+
+@dataclass(frozen=True)
+class Setting:
+    shared: Path
+    scratch: Path
+    repeats: int
+
+    def peer(self, name: str, *words: str | Path) -> Command:
+        return [self.shared / "tools" / f"peer-{name}", *words]
+
+    def notes_file(self, name: str, texts: list[str]) -> Path:
+        path = self.scratch / name
+        path.write_text("".join(json.dumps({"id": str(n), "text": text}) + "\n" for n, text in enumerate(texts)))
+        return path
+
+    def race(self, name: str, ours: Command, peer: Command, factor: float, megabytes: float | None = None) -> bool:
+        run(ours), run(peer)  # both build their index first
+        mine, theirs = median_costs([ours, peer], self.repeats)
+        ratio = theirs.seconds / mine.seconds
+        figures = (
+            f"{mine.seconds:.2f} s and {mine.megabytes:.0f} MB; the peer {theirs.seconds:.2f} s "
+            f"and {theirs.megabytes:.0f} MB; {ratio:.1f} times as fast"
+        )
+        target = f"{factor} times" + (f", under {megabytes} MB" if megabytes else "")
+        return report(name, figures, target, ratio >= factor and mine.megabytes < (megabytes or float("inf")))
+
+
+def first_run(setting: Setting) -> bool:
+    cost = run([BIOGROUND, "rank", "--fast", EXAMPLE_NOTE], {"BIOGROUND_HOME": str(setting.scratch / "home")})
+    return report("first run", f"{cost.seconds:.1f} s and {cost.megabytes:.0f} MB", "under 60 s", cost.seconds < 60)
+
+
+def rank_cohort(setting: Setting) -> bool:
+    cases = setting.shared / "data/genes/clinic.tsv"
+    ours: Command = [BIOGROUND, "rank", cases, "--top", "10", "--format", "jsonl"]
+    return setting.race("rank 943 cases", ours, setting.peer("hpo3", "rank", cases), 25)
+
+
+def rank_note(setting: Setting) -> bool:
+    note = setting.notes_file("one.jsonl", [EXAMPLE_NOTE.read_text(encoding="utf-8")])
+    ours: Command = [BIOGROUND, "rank", "--fast", note, "--format", "jsonl"]
+    return setting.race("rank one note", ours, setting.peer("fasthpocr", "extract", note), 5)
+
+
+def extract_corpus(setting: Setting) -> bool:
+    files = sorted(setting.shared.glob("data/notes/*.jsonl"))
+    texts = [json.loads(line)["text"] for path in files for line in path.read_bytes().splitlines()]
+    sizes = itertools.accumulate(len(text.encode()) for text in itertools.cycle(texts))
+    count = next(number for number, size in enumerate(sizes, 1) if size >= 10_000_000)
+    notes = setting.notes_file("corpus.jsonl", list(itertools.islice(itertools.cycle(texts), count)))
+    ours: Command = [BIOGROUND, "extract", "--fast", notes, "--format", "jsonl"]
+    return setting.race("extract 10 MB", ours, setting.peer("fasthpocr", "extract", notes), 1.5, 400)
+
+
+BENCHMARKS = {job.__name__: job for job in (first_run, rank_cohort, rank_note, extract_corpus)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("shared", type=Path)
+    parser.add_argument("names", nargs="*", help=f"any of {', '.join(BENCHMARKS)}; default: all")
+    parser.add_argument("--repeats", type=int, default=3)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        setting = Setting(arguments.shared.resolve(), Path(scratch), arguments.repeats)
+        outcomes = [BENCHMARKS[name](setting) for name in arguments.names or BENCHMARKS]
+    sys.exit(not all(outcomes))

@@ -1,0 +1,3 @@
+from bioground.cli import main
+
+main()

@@ -1,0 +1,50 @@
+"""What the commands that work through cases have in common."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+import typer
+
+from bioground import progress
+from bioground.errors import InputError
+from bioground.files.case import Case
+from bioground.files.cases import Cases, open_cases
+from bioground.files.columns import Schema
+
+T = TypeVar("T")
+
+_FEWEST_FOR_PROGRESS = 1000
+
+
+@contextmanager
+def given_cases(inputs: list[str] | None, typed: Case | None, schema: Schema) -> Iterator[Cases | list[Case]]:
+    """The cases in the files, or the one typed on the command line. Ends with status 1 if a file was unreadable."""
+    if typed and inputs:
+        raise InputError(f"give files or a case on the command line, not both (quote words with spaces: {inputs[0]!r})")
+    if typed:
+        yield [typed]
+        return
+    if not inputs and sys.stdin.isatty():
+        raise InputError("there is nothing to read; give a file, a folder or --text")
+    with open_cases(inputs or ["-"], schema) as cases:
+        yield cases
+    if cases.unreadable_files:
+        raise typer.Exit(1)
+
+
+def with_progress(results: Iterable[T], description: str, total: int, on_terminal: bool) -> Iterator[T]:
+    if on_terminal or total < _FEWEST_FOR_PROGRESS:  # results that scroll by are progress enough
+        yield from results
+        return
+    with progress.step(description, total) as advance:
+        for result in results:
+            yield result
+            advance(1)
+
+
+def warn(case_id: str, problems: Iterable[str]) -> None:
+    """For formats that have no place for a result's problems."""
+    for problem in problems:
+        progress.log.warning(f"{case_id}: {problem}")

@@ -1,0 +1,179 @@
+"""From a case as the user gave it to its ranking."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+from bioground import progress
+from bioground.errors import InputError
+from bioground.files.case import Case, read_sex
+from bioground.genes.candidates import listing, resolve_genes
+from bioground.genes.inheritance import MODES
+from bioground.genes.profile import Profile, SolvedCase
+from bioground.genes.ranker import Ranker
+from bioground.phenotypes import findings
+from bioground.phenotypes.term_lists import TermListReader
+from bioground.reference import Reference
+from bioground.results import Mention, RankedDisease, RankedGene, Ranking, Status
+
+if TYPE_CHECKING:
+    from bioground.phenotypes.notes import Extractor
+
+UNCERTAIN_WEIGHT = 0.5
+
+_MODE_ABBREVIATIONS = {
+    "ad": "autosomal-dominant",
+    "ar": "autosomal-recessive",
+    "xl": "x-linked",
+    "xld": "x-linked-dominant",
+    "xlr": "x-linked-recessive",
+    "yl": "y-linked",
+    "mt": "mitochondrial",
+}
+
+
+class CaseRanker:
+    """Ranks any number of cases under one set of options."""
+
+    def __init__(
+        self,
+        reference: Reference,
+        *,
+        top: int | None = 10,
+        by: Literal["gene", "disease"] = "gene",
+        inheritance: Iterable[str] = (),
+        candidates: Sequence[str] | None = None,
+        solved: Iterable[Case] | None = None,
+    ) -> None:
+        if top is not None and top < 0:
+            raise InputError("top must be a number of genes, or 0 for all")
+        if by not in ("gene", "disease"):
+            raise InputError(f"results are ranked by gene or by disease, not by {by!r}")
+        self._reference, self._top, self._by = reference, top or None, by
+        self._modes = [_mode(name) for names in inheritance for name in names.split(",")]
+        self._lists = TermListReader(reference, lambda text: self._extractor.find(text))
+        self._ranker = Ranker(reference, () if solved is None else self._learn_from(solved))
+        self._shared_problems: list[str] = []
+        self._candidates = None if candidates is None else self._rankable(candidates, self._shared_problems)
+
+    def rank(self, case: Case) -> Ranking:
+        problems = list(case.problems)
+        mentions = tuple(self._extractor.find(case.text)) if case.text else ()
+        found = self._findings(case, mentions, problems)
+        genes: Sequence[RankedGene] = ()
+        diseases: Sequence[RankedDisease] = ()
+        if profile := _profile(found, case, problems):
+            genes, diseases = self._ranked(profile, case, problems)
+        elif not case.unreadable:
+            problems.append(self._why_no_terms(case, mentions, found))
+        terms = findings.as_terms(self._reference.ontology, found)
+        return Ranking(
+            case.id, terms, tuple(genes), tuple(diseases), mentions, tuple(problems), self._reference.releases
+        )
+
+    @cached_property
+    def _extractor(self) -> "Extractor":
+        from bioground.phenotypes.notes import Extractor
+
+        return Extractor(self._reference)
+
+    def _findings(self, case: Case, mentions: Sequence[Mention], problems: list[str]) -> findings.Findings:
+        ontology = self._reference.ontology
+        lists: dict[Status, list[int]] = {
+            "present": self._lists.read(case.hpo_ids, problems),
+            "excluded": self._lists.read(case.excluded_hpo_ids, problems),
+            "uncertain": self._lists.read(case.uncertain_hpo_ids, problems),
+        }
+        found = findings.from_lists(ontology, lists, problems)
+        for term, status in findings.from_mentions(ontology, mentions, problems).items():
+            if found.setdefault(term, status) != status:
+                problems.append(
+                    f"{ontology.describe(term)} is {status} in the text, but counts as listed: {found[term]}."
+                )
+        return findings.consistent(ontology, found, problems)
+
+    def _ranked(
+        self, profile: Profile, case: Case, problems: list[str]
+    ) -> tuple[list[RankedGene], list[RankedDisease]]:
+        problems += self._shared_problems
+        candidates = self._candidates
+        if case.candidate_genes:
+            own = self._rankable(case.candidate_genes, problems)
+            if candidates is not None and (outside := sorted(own - candidates)):
+                problems.append(
+                    f"These candidates are not in the list for all cases, and are not ranked: {listing(outside)}."
+                )
+            candidates = own if candidates is None else own & candidates
+        genes = self._ranker.rank_genes(profile, self._top, inheritance=self._modes, candidates=candidates)
+        diseases = []
+        if self._by == "disease":
+            diseases = self._ranker.rank_diseases(profile, self._top, inheritance=self._modes, candidates=candidates)
+        shown: Sequence[RankedGene | RankedDisease] = diseases or genes
+        if not shown:
+            problems.append(
+                "Nothing is ranked: no annotated gene is left among these candidates and inheritance modes."
+            )
+        elif not any(evidence.match != "conflict" for candidate in shown for evidence in candidate.evidence):
+            problems.append("None of these explains any of the patient's terms, so their order means little.")
+        return genes, diseases
+
+    def _rankable(self, names: Sequence[str], problems: list[str]) -> set[str]:
+        symbols = resolve_genes(self._reference.hgnc, names, problems)
+        if silent := [symbol for symbol in symbols if symbol not in self._ranker.symbols]:
+            version = self._reference.ontology.version
+            problems.append(
+                f"These candidates have no annotations in HPO {version}, so cannot be ranked: {listing(silent)}."
+            )
+        return set(symbols) - set(silent)
+
+    def _why_no_terms(self, case: Case, mentions: Sequence[Mention], found: findings.Findings) -> str:
+        if found or mentions:
+            return "No genes are ranked: every finding is excluded or a relative's, and one must be present."
+        if case.text.strip():
+            advice = self._lists.disease_advice(case.text) if len(case.text) < 200 else None
+            return f"No genes are ranked: {advice or 'no phenotype was found in the text.'}"
+        if case.hpo_ids or case.excluded_hpo_ids or case.uncertain_hpo_ids:
+            return "No genes are ranked: none of the terms can be used."
+        return "No genes are ranked: the case has no terms and no text."
+
+    def _learn_from(self, cases: Iterable[Case]) -> list[SolvedCase]:
+        solved, skipped, altered = [], [], []
+        for case in cases:
+            problems: list[str] = []
+            symbols = resolve_genes(self._reference.hgnc, case.causal_genes, problems)
+            found = self._findings(case, self._extractor.find(case.text) if case.text else (), problems)
+            if symbols and (profile := _profile(found, case, problems)):
+                solved += [SolvedCase(case.id, symbol, profile) for symbol in symbols]
+                altered += [case.id] if problems else []
+            else:
+                skipped.append(case.id)
+            for problem in problems:
+                progress.log.info(f"Solved case {case.id}: {problem}")
+        if not solved:
+            raise InputError("none of the solved cases has both a known `gene` and usable `hpo_ids`")
+        if skipped:
+            progress.log.warning(
+                f"Solved cases with no known gene or no usable term were left out: {listing(skipped)}."
+            )
+        if altered:
+            progress.log.warning(
+                f"{len(altered):,} solved cases had a term or gene replaced or set aside; --verbose lists them."
+            )
+        return solved
+
+
+def _profile(found: findings.Findings, case: Case, problems: list[str]) -> Profile | None:
+    present = {
+        term: 1.0 if status == "present" else UNCERTAIN_WEIGHT for term, status in found.items() if status != "excluded"
+    }
+    sex, messages = read_sex(case.sex)
+    problems += messages
+    return Profile(present, tuple(term for term in found if term not in present), sex) if present else None
+
+
+def _mode(name: str) -> str:
+    key = "-".join(name.lower().replace("_", " ").split()).removesuffix("-inheritance")
+    key = _MODE_ABBREVIATIONS.get(key, key)
+    if key not in MODES:
+        raise InputError(f"{name!r} is not a mode of inheritance; use {', '.join(MODES)}")
+    return key
