@@ -19,9 +19,9 @@ from bioground.reference.index import Part
 from bioground.reference.ragged import Ragged
 
 # The part of a gene's fit that comes from all its diseases taken as one; the rest comes from each by itself.
-POOLED_SHARE = 0.5
+POOLED_SHARE = 0.35
 
-_MODULES = ("annotated", "entries", "findings", "inheritance", "priors", "scope", "table", "weights")
+_MODULES = ("annotated", "entries", "findings", "hallmarks", "inheritance", "priors", "scope", "table", "weights")
 _RECIPE = [WEIGHTS_FILE, *(Path(__file__).with_name(f"{module}.py") for module in _MODULES)]
 
 

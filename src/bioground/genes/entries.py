@@ -18,6 +18,7 @@ class Entries:
     finding: Numbers  # the one to show: the term itself if it is annotated, else the most frequent below it
     count: Numbers  # of findings at or below the term
     frequency: Floats  # the chance of having any of them
+    hallmark: Floats  # the highest among them
 
 
 def propagate(findings: Findings, groups: int, ontology: Ontology) -> Entries:
@@ -32,7 +33,8 @@ def propagate(findings: Findings, groups: int, ontology: Ontology) -> Entries:
     firsts = np.flatnonzero(np.diff(keys, prepend=-1))
     frequency = 1 - np.multiply.reduceat(1 - findings.estimate[rows], firsts)
     count = np.diff(firsts, append=len(keys))
-    return Entries(keys[firsts] // groups, keys[firsts] % groups, rows[firsts], count, frequency)
+    hallmark = np.maximum.reduceat(findings.hallmark[rows], firsts)
+    return Entries(keys[firsts] // groups, keys[firsts] % groups, rows[firsts], count, frequency, hallmark)
 
 
 def information_content(entries: Entries, diseases: int, terms: int) -> Floats:
@@ -55,6 +57,8 @@ def match_features(entries: Entries, findings: Findings, information: Floats) ->
     annotation = findings.term[entries.finding]
     annotated = annotation == entries.term
     size = np.log1p(np.bincount(findings.group))[entries.group]
+    prominence = specificity * np.sqrt(entries.frequency)
+    length = np.sqrt(1 + np.bincount(entries.group, prominence**2))[entries.group]
     return {
         "constant": np.ones(len(annotated)),
         "information": specificity,
@@ -67,6 +71,9 @@ def match_features(entries: Entries, findings: Findings, information: Floats) ->
         "frequency_unknown": np.isnan(findings.frequency[entries.finding]),
         "count": np.log(entries.count),
         "group_size": size,
+        "prominence": 10 * prominence / length,
+        "hallmark": entries.hallmark,
+        "hallmark_information": entries.hallmark * specificity,
     }
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bioground.genes.hallmarks import named_share
 from bioground.genes.profile import SolvedCase
 from bioground.genes.weights import Floats, Numbers
 from bioground.reference import Reference
@@ -26,6 +27,7 @@ class Findings(NamedTuple):
     frequency: Floats  # as reported; NaN if unknown
     estimate: Floats  # the frequency to score with, which is never 0 or 1
     sex: Numbers
+    hallmark: Floats  # from 0 to 1: how far the disease is named after it
 
     def take(self, rows: Numbers) -> "Findings":
         return Findings._make(column[rows] for column in self)
@@ -54,7 +56,8 @@ def disease_findings(reference: Reference) -> Findings:
 
     positive = reported != 0
     one_sex = np.where(np.bincount(pair, sex != sex[first][pair]) > 0, ANY_SEX, sex[first])
-    findings = Findings(pairs // terms, pairs % terms, pairs // terms, frequency, estimate, one_sex)
+    disease, term = np.divmod(pairs, terms)
+    findings = Findings(disease, term, disease, frequency, estimate, one_sex, named_share(reference, disease, term))
     # A count of none outweighs a bare mention, so the frequency must not be 0 either.
     return findings.take(np.flatnonzero((np.bincount(pair, positive) > 0) & (frequency != 0)))
 
@@ -76,4 +79,5 @@ def solved_findings(cases: Sequence[SolvedCase], groups: Mapping[str, int]) -> F
     ]
     table = np.array(rows).reshape(-1, 4)
     group, term, source = table[:, :3].astype(np.int64).T
-    return Findings(group, term, source, np.full(len(rows), np.nan), table[:, 3], np.full(len(rows), ANY_SEX))
+    frequency, sex, hallmark = (np.full(len(rows), value) for value in (np.nan, ANY_SEX, 0.0))
+    return Findings(group, term, source, frequency, table[:, 3], sex, hallmark)

@@ -1,14 +1,18 @@
 """Features of diseases and genes that say how likely each is before any finding is seen."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bioground.genes.findings import Findings
 from bioground.genes.inheritance import annotated_with
-from bioground.genes.weights import Features, Numbers
+from bioground.genes.weights import Features, Floats, Numbers
 from bioground.reference import Reference
 from bioground.results import Sex
 
 SEXES: tuple[Sex | None, ...] = (None, "female", "male")
+
+# OMIM has numbered its entries in order since 1994; the first and a recent number of that series.
+_FIRST_SERIAL, _RECENT_SERIAL = 600_000, 621_000
 
 
 def disease_features(reference: Reference, findings: Findings, sex: Sex | None) -> Features:
@@ -21,6 +25,7 @@ def disease_features(reference: Reference, findings: Findings, sex: Sex | None) 
     return {
         "disease.findings": np.log1p(np.bincount(findings.group, minlength=diseases)),
         "disease.largest_cohort": np.log1p(largest_cohort),
+        "disease.recency": np.array([_recency(name) for name in annotations.disease_ids]),
         "disease.orphanet": np.array([name.startswith("ORPHA") for name in annotations.disease_ids]),
         "disease.dominant": annotated_with(reference, "autosomal-dominant"),
         "disease.recessive": annotated_with(reference, "autosomal-recessive"),
@@ -37,8 +42,10 @@ def link_features(reference: Reference, findings: Findings, sex: Sex | None) -> 
     sharing = np.bincount(disease)[disease]
     own_findings = np.expm1(features["disease.findings"]) / sharing
     orphanet = features["disease.orphanet"]
+    earliest = np.ones(len(links))
+    np.minimum.at(earliest, gene[~orphanet], features["disease.recency"][~orphanet])
 
-    def gene_total(values: np.typing.ArrayLike) -> np.typing.NDArray[np.float64]:
+    def gene_total(values: ArrayLike) -> Floats:
         return np.bincount(gene, values)[gene].astype(np.float64)
 
     return features | {
@@ -49,6 +56,7 @@ def link_features(reference: Reference, findings: Findings, sex: Sex | None) -> 
         "gene.own_orphanet_findings": np.log1p(gene_total(own_findings * orphanet)),
         "gene.cohorts": np.log1p(gene_total(np.expm1(features["disease.largest_cohort"]))),
         "gene.only_orphanet": gene_total(~orphanet) == 0,
+        "gene.recency": earliest[gene],
         "gene.dominant": gene_total(features["disease.dominant"]) > 0,
         "gene.unlikely_sex": gene_total(features["disease.unlikely_sex"]) > gene_total(~orphanet) / 2,
     }
@@ -57,3 +65,11 @@ def link_features(reference: Reference, findings: Findings, sex: Sex | None) -> 
 def solved_features(cases: Numbers) -> Features:
     """For each gene with solved cases, from their number."""
     return {"gene.solved": np.ones(len(cases)), "gene.solved_cases": np.log(cases)}
+
+
+def _recency(disease_id: str) -> float:
+    """From 0 for a disease that has long been known, and so tends to be commoner, to 1 for a new one."""
+    source, _, number = disease_id.partition(":")
+    if source != "OMIM" or not number.isdecimal() or int(number) < _FIRST_SERIAL:
+        return 0.0
+    return min((int(number) - _FIRST_SERIAL) / (_RECENT_SERIAL - _FIRST_SERIAL), 1.0)

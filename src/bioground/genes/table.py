@@ -41,7 +41,7 @@ def compile_table(
         "own": _encode(np.maximum(own, VALUE_UNIT), entries.term),
         "ancestor": _encode(ancestor, entries.term),
         "conflict": conflict_strength(entries, findings).astype(np.float16),
-        "ancestor_shift": _encode(weights["ancestor.patient_information"] * information, 0),
+        "ancestor_shift": _encode(weights.get("ancestor.patient_information", 0) * information, 0),
         "cost_per_term": weigh(group_features(findings, groups), weights).astype(np.float32),
         "finding_term": findings.term.astype(np.uint16),
         "finding_source": findings.source.astype(np.int32),

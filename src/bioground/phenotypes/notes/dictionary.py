@@ -14,6 +14,8 @@ from bioground.reference.index import Part
 Node = dict[str, Any]
 ENTRY = "="
 
+_SAFE_STEM, _SHORTEST_STEM = 7, 4
+
 _RECIPE = [
     *(
         Path(__file__).with_name(f"{module}.py")
@@ -31,7 +33,9 @@ class Dictionary:
         self._rarity: dict[str, int] = part["rarity"]
         self._by_wording: dict[str, int] = part["by_wording"]
         self.contested: set[int] = part["contested"]  # terms that share a set of keys with another
-        self._capitals_only: set[str] = part["capitals_only"]
+        self.named_normal: set[int] = part["named_normal"]  # such as "normal pressure hydrocephalus"
+        self._lone_words: set[str] = part["lone_words"]
+        self._abbreviations: set[str] = part["abbreviations"]
         self._everyday: set[str] = part["everyday"]
 
     def look_up(self, phrase: str) -> int | None:
@@ -47,11 +51,16 @@ class Dictionary:
         """Where names have the same keys ("left to right shunt", "right to left shunt"), the very words decide."""
         return self._by_wording.get(wording(words), term) if term in self.contested else term
 
-    def stands_alone(self, plain: str, written: str) -> bool:
+    def stands_alone(self, plain: str, key: str, written: str) -> bool:
         """Whether a word that has a term's key is enough to name that term in running text."""
-        if plain in self._capitals_only:
-            return written.removesuffix("s").isupper()
-        return plain not in self._everyday
+        if plain in self._everyday:
+            return False
+        if plain in self._lone_words or singular(plain) in self._lone_words:
+            return True
+        if plain in self._abbreviations or plain.removesuffix("s") in self._abbreviations:
+            return not written[1:].islower()
+        # Short stems are shared by unrelated words, so only their usual inflections count.
+        return len(key) >= _SAFE_STEM or (len(key) >= _SHORTEST_STEM and plain.endswith(("ic", "ed", "ing", "ous")))
 
 
 def wording(words: Sequence[str]) -> str:

@@ -43,7 +43,7 @@ class Extractor:
         ids, labels = self._ontology.ids, self._ontology.labels
         inside = _by_host(outer, inner) if nested else {}
         for host in outer:
-            status = status_of(host, tokens, marks)
+            status = status_of(host, tokens, marks, host.term in self._dictionary.named_normal)
             subject = subjects.of(host.places[0], host.places[-1])
             if (
                 subject == "family"

@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from itertools import compress, islice, product
 from typing import NamedTuple
 
+from bioground.phenotypes.notes import wordlists
 from bioground.phenotypes.notes.dictionary import ENTRY, Dictionary, Node
 from bioground.phenotypes.notes.shapes import Fit, fit_of, is_whole_item
 from bioground.phenotypes.notes.tokens import Tokens
 
 _REACH = 8  # tokens on either side of a name's rarest word
 _MOST_PLACINGS = 8
+_HARMLESS = frozenset(tuple(pair.split()) for pair in wordlists.items("names", "harmless"))
+_HARMLESS_WORDS = frozenset(word for pair in _HARMLESS for word in pair)
 _SENTENCE = re.compile(r"[^.]+")
 _HEADING = re.compile(r"l?(?:(a)|[^:,]{1,4}):")
 
@@ -31,7 +34,7 @@ def find_matches(tokens: Tokens, dictionary: Dictionary) -> list[Match]:
             node = root[keys[anchor]]
             if ENTRY in node:
                 plain = tokens.plain[anchor]
-                if dictionary.stands_alone(plain, tokens.written(anchor, anchor)):
+                if dictionary.stands_alone(plain, keys[anchor], tokens.written(anchor, anchor)):
                     matches.append(Match((anchor,), dictionary.settle(node[ENTRY], [plain]), Fit.TIGHT))
                 if len(node) == 1:
                     continue
@@ -43,7 +46,15 @@ def find_matches(tokens: Tokens, dictionary: Dictionary) -> list[Match]:
                         matches.append(match)
         if site in root:
             matches += _about_site(tokens, root[site], start, end)
-    return matches
+    return [match for match in matches if not _is_harmless(tokens, match)]
+
+
+def _is_harmless(tokens: Tokens, match: Match) -> bool:
+    """Whether a lone word is part of a phrase that is no finding, such as "hypertonic saline"."""
+    place = match.places[0]
+    if len(match.places) > 1 or tokens.plain[place] not in _HARMLESS_WORDS:
+        return False
+    return any(tokens.plain[start : start + 2] in _HARMLESS for start in (place - 1, place))
 
 
 def _sentences(tokens: Tokens) -> Iterator[tuple[int, int, str]]:
@@ -119,6 +130,8 @@ def _places_of(key: str, near: tuple[str, ...], low: int) -> list[int]:
 
 def _fit(kinds: str, places: list[int], implied: bool) -> Fit | None:
     first, last = places[0], places[-1]
+    if first and kinds[first - 1 : first + 2] == "aa:":
+        return None  # a heading with two sites does not say which is meant
     fit = fit_of(kinds[first : last + 4], tuple([place - first for place in places]))
     if fit is None or not implied:
         return fit

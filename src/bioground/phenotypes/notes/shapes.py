@@ -18,14 +18,13 @@ class Fit(IntEnum):
 # Each rule reads `left<gap>right;after` in the letters of `words`, with fillers taken out of the gap. `left` and `right`
 # are all of the name's words on either side of the gap, and `after` is what follows its last word.
 _SITE = r"\w*[as]\w*"
-_NO_SITE = r"[^as<>;]+"
 _ENDS = r";(?!j*[asp]|x)"  # the quality describes nothing that follows it
 _RULES = [
     (None, r"\w*a<l?>j+;j*[as]"),  # long FINGERS SHORT toes
     (None, r".*j<o>.*;x"),  # HIGH in BLOOD samples
     (Fit.TIGHT, r".*<l?>|.*[^asp]<o>|.*<o>[asp]"),
-    (Fit.TIGHT, rf".*[^j]<(?:v+n?v*|n|:n?)>(?:[jp]+{_ENDS}|.*x;(?![as]))"),  # EARS were not LOW SET
-    (Fit.LOOSE, rf"{_SITE}<[w(]>{_NO_SITE};(?![aspox])"),  # FINGERS with CLINODACTYLY
+    (Fit.TIGHT, rf".*[^j]<(?:v+n?(?:o?v)*|n|:n?)>(?:[jp]+{_ENDS}|.*x;(?![as]))"),  # EARS were not LOW SET
+    (Fit.LOOSE, rf"{_SITE}<[w(]>[jx]+;(?![aspox])"),  # FINGERS with CLINODACTYLY
     (Fit.LOOSE, r".*[jpf]<[jp]{1,3}>[asp]|.*j<[jp]>x|.*[asp]<p{1,2}>|.*[jp]<[as]>a"),  # LONG smooth PHILTRUM
     (Fit.LOOSE, r".*[xj]<[jv]?o[jp]{0,3}(?:[as]o?)?>[asp]"),  # HYPOPLASIA of the distal PHALANGES
     (Fit.LOOSE, r".*s<j>x|.*j<[as]>x"),  # RENAL cystic DYSPLASIA

@@ -13,16 +13,16 @@ _DEGREES = frozenset(wordlists.items("word_kinds", "degrees"))
 
 _ANY_CUE = re.compile(r"[NDTAEUVQ?]")
 # The last cue, if nothing that ends a clause follows it.
-_CUE_BEFORE = re.compile(r"[NDTUQ](_*(?:[:]\.?|[vH_f]*)[Mxjaspfo,&|()_wZ]*)$")
+_CUE_BEFORE = re.compile(r"[NDTUQ](_*(?:[:]\.?|[vH_f]*)[MxjaspfoK,&|()_w]*)$")
 _CLOSED_BRACKETS = re.compile(r"\([^()]*\)")
 # Too far: the cue is about something else, as in "no effect of the new drug on seizures".
-_SPENT = re.compile(r"[^M,&|]*[xa][^M,&|]*[ow]|[^M]*\)|.*[Mxa]f*w|.*[Mxaj]f*\(|.*Z")
+_SPENT = re.compile(r"[^M,&|]*[xa][^M,&|]*[ow]|[^M]*\)|.*[Mxa]f*w|.*[Mxaj]f*\((?!f_)")
 _NOT_REACHES = re.compile(r"[_f]*(?:(?:v|H)[_vfH]*[wo]?|j?[jp]*$|[jp]*M|j+\|)")
 _LIST_AHEAD = re.compile(r"[Mxjaspfo,()]*?([|&])")
-_LIST = r"(?:[fjasp]*(?:\([^().]*\))?(?:(?:,[Mxjaspf]+)*,?[&|][Mxjaspfo]+)?)"
+_LIST = r"(?:[fjasp]*(?:\([^().]*\))?(?:(?:(?:,[Mxjaspf]+)+,?)?[&|][Mxjaspfo]+)?)"
 _CUE_AFTER = re.compile(
-    rf"""M*(?: {_LIST} (?:o[fjp]*[asx])? [vHf_]*v[vHf_]* (?P<verb>[AEVQ])(?![_f]*[Mjas])
-         | [fas]* \(? f* (?P<bare>[AEVQ])_* (?=$|[.,)lobuwX&])
+    rf"""M*(?: {_LIST} (?:o[fjp]*[asx])? f*[vH][vHf_]* (?P<verb>[AEVQ])(?![_f]*[Mjas])
+         | [fas]* \(? f* (?P<bare>[AEV](?=_*(?:$|[.,)lobuwX&(])) | Q(?=$|[.,)l]))
          | f*[:(] [xPHf_]{{0,3}}? (?P<answer>[NDAEVQU])[_f]* (?=$|[.,)l(])
          )""",
     re.VERBOSE,
@@ -30,9 +30,10 @@ _CUE_AFTER = re.compile(
 _ANSWER = re.compile(r"M*\.([NDAE])_*(?=$|[.,l])")
 
 
-def status_of(match: Match, tokens: Tokens, marks: str) -> Status:
+def status_of(match: Match, tokens: Tokens, marks: str, named_normal: bool = False) -> Status:
+    """`named_normal` says that the word "normal" belongs to the term's own name."""
     first, last = match.places[0], match.places[-1]
-    if first != last and not _NORMAL.isdisjoint([tokens.plain[place] for place in match.places]):
+    if not named_normal and not _NORMAL.isdisjoint(tokens.plain[first : last + 1]):
         doubted = "T" in marks[max(0, first - 1) : last] or marks[first - 1 : first] in ("N", "D")
         return "present" if doubted else "excluded"
     if first and tokens.plain[first - 1] == "non":
@@ -43,6 +44,8 @@ def status_of(match: Match, tokens: Tokens, marks: str) -> Status:
     if start > 2 and marks[start - 2] == ":":  # a list that starts on the line below its cue
         start = max(0, start - 6)
     if not _ANY_CUE.search(marks, start, last + 16):
+        return "present"
+    if marks[max(0, first - 6) : first].rstrip("Gfj_").endswith("Z"):
         return "present"
     return _inside(match, marks) or _after(marks, last) or _before(tokens, marks, start, first, last) or "present"
 
@@ -83,6 +86,8 @@ def _before(tokens: Tokens, marks: str, start: int, first: int, last: int) -> St
     letter, between = cue[0][0], cue[1]
     if _SPENT.match(between) or (letter == "T" and not _NOT_REACHES.match(between)):
         return None
+    if "x" in between and "o" not in between and tokens.plain[first - 1] == "the":
+        return None  # "with no warning the seizures returned"
     if between.startswith(",") or (before[: cue.start()].endswith("M:") and "M" not in between and between):
         return None  # the cue answered an earlier item: "Seizures: no, ataxia: yes"
     status: Status = "uncertain" if letter in "UQ" else "excluded"
@@ -112,6 +117,8 @@ def _later_item(letter: str, lead: str, between: str, closed: bool) -> Status | 
         return "excluded"
     if re.search(r"[M,&w]f*$|,", lead.rpartition(":")[2][-12:]) and "M" in lead:
         return None  # one denial among positive findings: "hypotonia, no seizures, ataxia"
-    if "M" not in between or (letter == "T" and "H" not in between):
+    if letter == "T" and "H" not in between:
         return None
+    if "M" not in between:
+        return None if lead else "uncertain"
     return "excluded" if closed else "uncertain"

@@ -17,12 +17,14 @@ _LONGEST_VARIED = 4  # longer names are seldom written out, and would only swell
 _key = lru_cache(maxsize=50_000)(word_key)
 
 
-def add_variants(terms: dict[Keys, int], phrases: Phrases) -> None:
+def add_variants(terms: dict[Keys, int], phrases: Phrases, forbidden: set[Keys]) -> None:
     """Add to `terms` the variants of `phrases`, which are the folded words and the term of each name."""
     short = [(words, term) for words, term in phrases if len(words) <= _LONGEST_VARIED]
     for keys, term in _respaced(short):
         terms.setdefault(keys, term)
-    originals = [(keys, term) for keys, term in terms.items() if len(keys) <= _LONGEST_VARIED]
+    # Those of the names that take precedence come first.
+    named = dict.fromkeys(frozenset(map(_key, words)) for words, _ in short)
+    originals = [(keys, terms[keys]) for keys in named | terms if len(keys) <= _LONGEST_VARIED and keys in terms]
     holding = defaultdict(list)
     for keys, term in originals:
         for key in keys:
@@ -32,7 +34,13 @@ def add_variants(terms: dict[Keys, int], phrases: Phrases) -> None:
         for keys, term in holding[min(old)]:
             variant = keys - old | new
             # A lone word, or sites with nothing said of them, would match far too much.
-            if old <= keys and len(variant) > 1 and len(keys) > len(old) and variant & content:
+            if (
+                old <= keys
+                and len(variant) > 1
+                and len(keys) > len(old)
+                and variant & content
+                and variant not in forbidden
+            ):
                 terms.setdefault(variant, term)
 
 

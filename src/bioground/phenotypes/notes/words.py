@@ -59,7 +59,14 @@ def _open_kind(plain: str, key: str) -> str:
 
 @cache
 def _listed_kinds() -> dict[str, str]:
-    sections = {"adjectives": "j", "fillers": "f", "prepositions": "o", "linking verbs": "v", "grammar": "b"}
+    sections = {
+        "adjectives": "j",
+        "nouns": "x",
+        "fillers": "f",
+        "prepositions": "o",
+        "linking verbs": "v",
+        "grammar": "b",
+    }
     kinds = {word: kind for section, kind in sections.items() for word in wordlists.items("word_kinds", section)}
     return kinds | {"and": "&", "or": "|", "nor": "|", "with": "w", "but": "u", "no": "n", "not": "n", "neither": "n"}
 
