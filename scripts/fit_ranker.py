@@ -23,6 +23,9 @@ from bioground.genes.weights import WEIGHTS_FILE, Weights
 from bioground.reference import load_reference
 
 ROUNDS = 4
+# How common each gene is differs between cohorts. Fitted on one source and tested on the other, ranks were best
+# with the priors at about this share of their fitted size.
+PRIOR_SHARE = 0.65
 # Rough guesses, so that no fold starts from weights that have seen its test cases.
 ANNOTATIONS_START = {"own.constant": 0.5, "own.information": 0.5, "ancestor.information": 0.3, "group.findings": -0.2}
 SOLVED_START = {"own.information": 0.2, "gene.solved": 0.5, "gene.solved_cases": 0.5}
@@ -47,6 +50,8 @@ def fit(model: Model, examples: Sequence[Example], start: Weights) -> Weights:
         choices = [model.choice(e.query, e.gene, random) for e in examples if e.gene is not None]
         values = improve(choices, np.array(list(weights.values())))
         weights = {name: round(value, 4) for name, value in zip(weights, values.tolist(), strict=True)}
+    if isinstance(model, AnnotationModel):
+        weights |= {name: round(PRIOR_SHARE * weights[name], 4) for name in model.cohort_priors}
     model.use(weights)
     return weights
 

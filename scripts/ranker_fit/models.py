@@ -38,7 +38,7 @@ class FitFeatures:
     def __init__(self, findings: Findings, entries: Entries, groups: int, information: Floats) -> None:
         by_match, by_group = match_features(entries, findings, information), group_features(findings, groups)
         self.names = [f"{kind}.{name}" for kind in ("own", "ancestor") for name in by_match]
-        self.names += ["ancestor.patient_information", *by_group, "conflict"]
+        self.names += ["ancestor.patient_information", *by_group]
         self._by_match, self._by_group = _matrix(by_match), _matrix(by_group)
         self._keys, self._groups, self._information = entries.term * groups + entries.group, groups, information
 
@@ -50,16 +50,11 @@ class FitFeatures:
         counted = np.array(query.weights, np.float32)[:, None] * matched
         features = np.zeros((*codes.shape, self._by_match.shape[1]), np.float32)
         features[matched] = self._by_match[np.searchsorted(self._keys, (via * self._groups + groups)[matched])]
-        conflicts = np.zeros(self._groups)
-        for term in query.excluded:
-            against, strengths = comparison.table.conflicts(term, query.other_sex)
-            conflicts[against] += query.excluded_weight * strengths
         return np.column_stack(
             [
                 *(np.einsum("tg,tgf->gf", counted * kind, features) for kind in (own, ~own)),
                 self._information[query.present] @ (counted * ~own),
                 self._by_group[groups] * sum(query.weights),
-                conflicts[groups],
             ]
         )
 
@@ -73,7 +68,8 @@ class AnnotationModel:
         self._priors = dict(zip(SEXES, map(_matrix, parts.link_features), strict=True))
         links = parts.scope.gene_diseases
         self._gene_links = Ragged(links.starts, np.arange(len(links.values), dtype=np.int32))
-        self.names = [*self._fit.names, *parts.link_features[0]]
+        self.names = [*self._fit.names, "resemblance", *parts.link_features[0]]
+        self.cohort_priors = [name for name in parts.link_features[0] if "sharing" not in name and "sex" not in name]
 
     def use(self, weights: Weights) -> None:
         self._scorer = AnnotationScorer(self._ingredients.compile(weights), self._reference)
@@ -85,8 +81,11 @@ class AnnotationModel:
         comparison = self._scorer.compare(query)
         genes, offsets = _shortlist(self._scorer.gene_scores(query, comparison), gene, random)
         owners, links = expand(self._gene_links, genes)
-        diseases = self._fit.of(query, comparison, self._scorer.gene_diseases.values[links])
-        pooled = self._fit.of(query, comparison, self._scorer.first_gene_group + genes)
+        resemblance = self._scorer.resemblance(query)
+        diseases, pooled = (
+            np.column_stack([self._fit.of(query, comparison, groups), resemblance[groups]])
+            for groups in (self._scorer.gene_diseases.values[links], self._scorer.first_gene_group + genes)
+        )
         fit = (1 - POOLED_SHARE) * diseases + POOLED_SHARE * pooled[owners]
         return Choice(np.hstack([fit, self._priors[query.sex][links]]), offsets[owners], np.flatnonzero(owners == 0))
 

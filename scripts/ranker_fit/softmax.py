@@ -7,7 +7,7 @@ import numpy as np
 from bioground.genes.weights import Floats, Numbers
 
 _NEWTON_STEPS = 2
-_RIDGE = 2.0
+_RIDGE = 10.0
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from bioground.genes.priors import SEXES, disease_features, link_features
 from bioground.genes.query import Query
 from bioground.genes.scope import Scope, scope_of
 from bioground.genes.table import MatchTable, compile_table
+from bioground.genes.themes import compile_themes, resemblance
 from bioground.genes.weights import WEIGHTS_FILE, Floats, Weights, weigh
 from bioground.reference import Reference
 from bioground.reference.index import Part
@@ -20,8 +21,11 @@ from bioground.reference.ragged import Ragged
 
 # The part of a gene's fit that comes from all its diseases taken as one; the rest comes from each by itself.
 POOLED_SHARE = 0.35
+# Set, not fitted. Case reports list the absent findings of the diagnosis that they already know, so a fit to them
+# would make the lack of a finding count for the genes that cause it.
+CONFLICT_WEIGHT = -0.3
 
-_MODULES = ("annotated", "entries", "findings", "hallmarks", "inheritance", "priors", "scope", "table", "weights")
+_MODULES = ("annotated", "entries", "findings", "hallmarks", "inheritance", "priors", "scope", "table", "themes", "weights")
 _RECIPE = [WEIGHTS_FILE, *(Path(__file__).with_name(f"{module}.py") for module in _MODULES)]
 
 
@@ -36,6 +40,7 @@ class Ingredients:
         self.findings = with_gene_groups(by_disease, scope.gene_diseases, diseases)
         self.entries = propagate(self.findings, self.groups, reference.ontology)
         self.information = information_content(self.entries, diseases, len(reference.ontology))
+        self.themes = compile_themes(self.entries, self.groups, diseases, self.information)
         self.disease_features = [disease_features(reference, by_disease, sex) for sex in SEXES]
         self.link_features = [link_features(reference, by_disease, sex) for sex in SEXES]
 
@@ -44,12 +49,13 @@ class Ingredients:
         return {
             **compile_table(self.findings, self.entries, self.groups, self.information, weights, ontology),
             **self.scope.gene_diseases.to_part("gene_diseases"),
+            **self.themes,
             "information": self.information,
             "diseases_in_scope": self.scope.diseases,
             "genes_wholly_in_scope": self.scope.whole_genes,
             "disease_priors": np.array([weigh(features, weights) for features in self.disease_features]),
             "link_priors": np.array([weigh(features, weights)[self.scope.links] for features in self.link_features]),
-            "conflict_weight": weights["conflict"],
+            "resemblance_weight": weights["resemblance"],
         }
 
 
@@ -68,7 +74,8 @@ class AnnotationScorer:
         self._link_disease = self.gene_diseases.values.astype(np.intp)
         self._link_priors = dict(zip(SEXES, part["link_priors"], strict=True))
         self._disease_priors = dict(zip(SEXES, part["disease_priors"], strict=True))
-        self._conflict_weight: float = part["conflict_weight"]
+        self._themes: tuple[Floats, Floats] = part["term_themes"], part["group_themes"]
+        self._resemblance_weight: float = part["resemblance_weight"]
 
     @classmethod
     def load(cls, reference: Reference, modes: Collection[str], weights: Weights) -> "AnnotationScorer":
@@ -83,7 +90,12 @@ class AnnotationScorer:
         return cls(part, reference)
 
     def compare(self, query: Query) -> Comparison:
-        return compare(query, self.table, self._conflict_weight)
+        comparison = compare(query, self.table, CONFLICT_WEIGHT)
+        np.add(comparison.fit, self._resemblance_weight * self.resemblance(query), out=comparison.fit)
+        return comparison
+
+    def resemblance(self, query: Query) -> Floats:
+        return resemblance(*self._themes, query.implied)
 
     def disease_scores(self, query: Query, comparison: Comparison) -> Floats:
         scores: Floats = comparison.fit[: self.first_gene_group] + self._disease_priors[query.sex]

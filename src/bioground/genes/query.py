@@ -19,6 +19,7 @@ _GENITALIA_OF_OTHER_SEX = {"female": "HP:0010461", "male": "HP:0010460"}
 class Query:
     present: list[int]
     weights: list[float]  # 0 for a term that a more specific one already implies
+    implied: list[int]  # the present terms and their ancestors
     excluded: list[int]
     excluded_weight: float
     sex: Sex | None
@@ -33,16 +34,18 @@ def make_query(profile: Profile, ontology: Ontology) -> Query:
     present = sorted(profile.present)
     excluded = _informative_exclusions(profile, ontology)
     excluded_weight = max(len(excluded), 1) ** -EXCLUDED_DAMPING
-    return Query(present, _present_weights(present, profile, ontology), excluded, excluded_weight, profile.sex)
+    ancestors = {term: ontology.ancestors[term] for term in present}
+    implied = sorted(set().union(*ancestors.values()))
+    return Query(present, _present_weights(ancestors, profile), implied, excluded, excluded_weight, profile.sex)
 
 
-def _present_weights(present: list[int], profile: Profile, ontology: Ontology) -> list[float]:
-    implied = dict.fromkeys(present, 0.0)
+def _present_weights(ancestors: dict[int, list[int]], profile: Profile) -> list[float]:
+    implied = dict.fromkeys(ancestors, 0.0)
     for term, weight in profile.present.items():
-        for ancestor in ontology.ancestors[term]:
+        for ancestor in ancestors[term]:
             if ancestor in implied and ancestor != term:
                 implied[ancestor] = max(implied[ancestor], weight)
-    weights = [max(profile.present[term] - implied[term], 0.0) for term in present]
+    weights = [max(profile.present[term] - implied[term], 0.0) for term in ancestors]
     damping: float = max(sum(weights), 1.0) ** -PRESENT_DAMPING
     return [weight * damping for weight in weights]
 
