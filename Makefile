@@ -28,8 +28,10 @@ $(BIN)/python:
 
 .venv/base.stamp: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable .
+	$(BIN)/python -m compileall -q src
 	touch $@
 
 .venv/dev.stamp: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable '.[test,lint]'
+	$(BIN)/python -m compileall -q src
 	touch $@

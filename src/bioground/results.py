@@ -1,4 +1,7 @@
-"""What the verbs return. Field names are also the keys of `--format jsonl`."""
+"""What the verbs return. Field names are also the keys of `--format jsonl`.
+
+The types that come in thousands have no slots, since orjson writes a `__dict__` twice as fast.
+"""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -16,7 +19,7 @@ class Releases:
     hgnc: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Mention:
     """A phenotype in a text. `start` and `end` count code points, so `text == note[start:end]`."""
 
@@ -46,7 +49,7 @@ class Term:
     status: Status
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Evidence:
     """How one of the patient's terms meets an annotation.
 
@@ -73,14 +76,14 @@ class Evidence:
     frequency: float | None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Disease:
     id: str
     name: str
     inheritance: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class RankedGene:
     """A candidate gene. Its best-fitting disease comes first; `unexplained` holds HPO ids."""
 

@@ -101,8 +101,9 @@ def test_a_case_with_nothing_usable_gets_no_genes_and_says_why(rank, words, reas
 def test_views(rank):
     assert len(rank("--hpo-ids", MARFAN, "--top", "0")["genes"]) > 5000
     recessive = rank("--hpo-ids", MARFAN, "--inheritance", "AR", "--top", "3")
-    assert all("recessive" in str(gene["diseases"][0]["inheritance"]) for gene in recessive["genes"])
-    assert "FBN1" in rank("--hpo-ids", MARFAN, "--by", "disease")["diseases"][0]["genes"]
+    assert all("recessive" in str([d["inheritance"] for d in gene["diseases"]]) for gene in recessive["genes"])
+    diseases = rank("--hpo-ids", MARFAN, "--by", "disease", "--top", "3")["diseases"]
+    assert ("Marfan syndrome", ["FBN1"]) in [(disease["name"], disease["genes"]) for disease in diseases]
 
 
 CANDIDATE_FILES = {

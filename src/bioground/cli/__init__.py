@@ -1,5 +1,6 @@
 """The `bioground` command."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -48,6 +49,8 @@ def _root(
 def main() -> None:
     # Our matrices are too small to gain from threads, and starting them slows NumPy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Results are many small objects with no cycles; at the usual threshold, looking for cycles takes a tenth of a run.
+    gc.set_threshold(100_000)
     try:
         build_app("".join(sys.argv[1:2]))(prog_name="bioground")
     except BiogroundError as error:

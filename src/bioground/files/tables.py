@@ -34,6 +34,8 @@ class Row:
     def items(self, column: str) -> tuple[str, ...]:
         """A JSON list's items, or the cell as the only item. Placeholders such as NA give none."""
         value = self.cells.get(self.headers.get(column, "\0"))
+        if value is None:
+            return ()
         items = (self._as_text(item, column).strip() for item in (value if isinstance(value, list) else [value]))
         return tuple(item for item in items if item.lower() not in _MISSING)
 

@@ -24,8 +24,21 @@ POOLED_SHARE = 0.35
 # Set, not fitted. Case reports list the absent findings of the diagnosis that they already know, so a fit to them
 # would make the lack of a finding count for the genes that cause it.
 CONFLICT_WEIGHT = -0.3
+# 32-bit odds are several times as quick. With the best at e ** 80, they tell scores apart down to 160 below it.
+_HEADROOM = 80
 
-_MODULES = ("annotated", "entries", "findings", "hallmarks", "inheritance", "priors", "scope", "table", "themes", "weights")
+_MODULES = (
+    "annotated",
+    "entries",
+    "findings",
+    "hallmarks",
+    "inheritance",
+    "priors",
+    "scope",
+    "table",
+    "themes",
+    "weights",
+)
 _RECIPE = [WEIGHTS_FILE, *(Path(__file__).with_name(f"{module}.py") for module in _MODULES)]
 
 
@@ -54,7 +67,7 @@ class Ingredients:
             "diseases_in_scope": self.scope.diseases,
             "genes_wholly_in_scope": self.scope.whole_genes,
             "disease_priors": np.array([weigh(features, weights) for features in self.disease_features]),
-            "link_priors": np.array([weigh(features, weights)[self.scope.links] for features in self.link_features]),
+            "link_priors": np.array([weigh(f, weights)[self.scope.links] for f in self.link_features], np.float32),
             "resemblance_weight": weights["resemblance"],
         }
 
@@ -103,11 +116,12 @@ class AnnotationScorer:
 
     def gene_scores(self, query: Query, comparison: Comparison) -> Floats:
         """The odds of a gene's diseases add up. A gene that is out of scope gets a meaningless, very low score."""
-        links = (1 - POOLED_SHARE) * comparison.fit.take(self._link_disease) + self._link_priors[query.sex]
-        best = links.max(initial=0)
+        links = ((1 - POOLED_SHARE) * comparison.fit).take(self._link_disease) + self._link_priors[query.sex]
+        best = links.max(initial=0) - _HEADROOM
         odds = np.bincount(self._link_gene, np.exp(links - best), len(self.gene_diseases))
         scores: Floats = np.log(np.maximum(odds, np.finfo(float).tiny)) + best
         return scores + POOLED_SHARE * comparison.fit[self.first_gene_group :]
 
     def diseases_best_first(self, gene: int, comparison: Comparison) -> list[int]:
-        return sorted(self.gene_diseases[gene], key=comparison.fit.item, reverse=True)
+        diseases = self.gene_diseases[gene]
+        return sorted(diseases, key=comparison.fit.item, reverse=True) if len(diseases) > 1 else diseases

@@ -12,16 +12,17 @@ from bioground.genes.weights import Floats, Numbers
 @dataclass(frozen=True, slots=True)
 class Comparison:
     table: MatchTable
-    matches: Codes  # for each present term and group
+    matches: list[Codes]  # for each present term, a code for each group
     conflicts: dict[int, Numbers]  # for each excluded term, the groups that it counts against
     fit: Floats  # for each group
 
 
 def compare(query: Query, table: MatchTable, conflict_weight: float) -> Comparison:
-    matches = table.matches(query.present)
+    matches = [table.matches(term) for term in query.present]
     fit = table.cost_per_term * np.float32(sum(query.weights))
     for row, weight in zip(matches, query.weights, strict=True):
-        fit += (row >> TERM_BITS).astype(np.float32) * np.float32(weight * VALUE_UNIT)
+        if weight:
+            fit += np.multiply(row >> TERM_BITS, np.float32(weight * VALUE_UNIT), dtype=np.float32, casting="unsafe")
     conflicts = {}
     for term in query.excluded if conflict_weight else ():
         conflicts[term], strengths = table.conflicts(term, query.other_sex)

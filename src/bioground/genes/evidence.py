@@ -1,18 +1,19 @@
 """Turning the matches that were scored into evidence."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from bioground.genes.comparison import Comparison
 from bioground.genes.query import Query
-from bioground.genes.table import TERM_MASK
+from bioground.genes.table import TERM_MASK, MatchTable
 from bioground.genes.weights import Floats
 from bioground.reference.ontology import Ontology
 from bioground.results import Evidence
 
 Match = Literal["exact", "narrower", "broader", "related", "conflict"]
+Sources = Callable[[int], str]  # the id of each of a table's sources
 
 # Two findings are not alike for sharing an ancestor that more than a quarter of all diseases have.
 _LEAST_INFORMATION = math.log(4)
@@ -23,13 +24,14 @@ class Witness(NamedTuple):
 
     comparison: Comparison
     group: int
-    sources: Sequence[str]  # the ids of the table's sources
+    sources: Sources
 
 
 class Explainer:
     def __init__(self, ontology: Ontology, information: Floats) -> None:
         self._ontology, self._information = ontology, information
         self._depth = lru_cache(maxsize=len(ontology))(self._find_depth)
+        self._evidence = lru_cache(maxsize=30_000)(self._describe)
 
     def explain(self, query: Query, witnesses: list[Witness]) -> tuple[tuple[Evidence, ...], tuple[str, ...]]:
         """The evidence, and the ids of the unexplained terms.
@@ -37,36 +39,38 @@ class Explainer:
         The first witness that has a term itself speaks for it, or else the first with a partial match.
         """
         evidence, unexplained = [], []
-        columns = [witness.comparison.matches[:, witness.group].tolist() for witness in witnesses]
-        for term, *codes in zip(query.present, *columns, strict=True):
-            if found := self._best_evidence(term, codes, witnesses):
+        for position, term in query.as_given:
+            found = None
+            for comparison, group, sources in witnesses:
+                code = comparison.matches[position].item(group)
+                via = code & TERM_MASK
+                if code and (via == term or not found):
+                    found = self._evidence(term, via, comparison.table, group, sources)
+                    if via == term:
+                        break
+            if found:
                 evidence.append(found)
             else:
                 unexplained.append(self._ontology.ids[term])
         evidence += filter(None, (self._conflict(term, witnesses) for term in query.excluded))
         return tuple(evidence), tuple(unexplained)
 
-    def _best_evidence(self, term: int, codes: list[int], witnesses: list[Witness]) -> Evidence | None:
-        for position, code in enumerate(codes):
-            if code and code & TERM_MASK == term:
-                return self._evidence(term, term, witnesses[position])
-        for position, code in enumerate(codes):
-            if code and (found := self._evidence(term, code & TERM_MASK, witnesses[position])):
-                return found
-        return None
-
     def _conflict(self, term: int, witnesses: list[Witness]) -> Evidence | None:
-        for witness in witnesses:
-            if witness.group in witness.comparison.conflicts.get(term, ()):
-                return self._evidence(term, term, witness, "conflict")
+        for comparison, group, sources in witnesses:
+            if group in comparison.conflicts.get(term, ()):
+                return self._evidence(term, term, comparison.table, group, sources, "conflict")
         return None
 
-    def _evidence(self, term: int, via: int, witness: Witness, match: Match | None = None) -> Evidence | None:
+    def _describe(
+        self, term: int, via: int, table: MatchTable, group: int, sources: Sources, match: Match | None = None
+    ) -> Evidence | None:
         """None if `via` is too general to explain anything."""
-        annotation, source, frequency = witness.comparison.table.finding(via, witness.group)
+        if via != term and self._depth(via) < 2:
+            return None
+        annotation, source, frequency = table.finding(via, group)
         if via == term:
             match = match or ("exact" if annotation == term else "narrower")
-        elif via == annotation and self._depth(via) > 1:
+        elif via == annotation:
             match = "broader"
         elif self._depth(via) > 2 and self._information[via] >= _LEAST_INFORMATION:
             match = "related"
@@ -81,7 +85,7 @@ class Explainer:
             labels[annotation],
             ids[via],
             labels[via],
-            witness.sources[source],
+            sources(source),
             None if math.isnan(frequency) else round(frequency, 4),
         )
 

@@ -1,5 +1,6 @@
 """How much each of a patient's terms counts, so that no finding counts twice."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 
 from bioground.genes.profile import Profile
@@ -18,6 +19,7 @@ _GENITALIA_OF_OTHER_SEX = {"female": "HP:0010461", "male": "HP:0010460"}
 @dataclass(frozen=True, slots=True)
 class Query:
     present: list[int]
+    as_given: list[tuple[int, int]]  # each one's position in `present`, and the term, in the order of the input
     weights: list[float]  # 0 for a term that a more specific one already implies
     implied: list[int]  # the present terms and their ancestors
     excluded: list[int]
@@ -36,7 +38,9 @@ def make_query(profile: Profile, ontology: Ontology) -> Query:
     excluded_weight = max(len(excluded), 1) ** -EXCLUDED_DAMPING
     ancestors = {term: ontology.ancestors[term] for term in present}
     implied = sorted(set().union(*ancestors.values()))
-    return Query(present, _present_weights(ancestors, profile), implied, excluded, excluded_weight, profile.sex)
+    as_given = [(bisect_left(present, term), term) for term in profile.present]
+    weights = _present_weights(ancestors, profile)
+    return Query(present, as_given, weights, implied, excluded, excluded_weight, profile.sex)
 
 
 def _present_weights(ancestors: dict[int, list[int]], profile: Profile) -> list[float]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from bioground.genes.annotated import AnnotationScorer
 from bioground.genes.catalogue import load_catalogue
-from bioground.genes.comparison import Comparison
+from bioground.genes.comparison import Comparison, compare
 from bioground.genes.evidence import Explainer, Witness
 from bioground.genes.inheritance import MODES, Flags
 from bioground.genes.profile import Profile, SolvedCase
@@ -56,6 +56,9 @@ class Ranker:
 
         self._solved = SolvedScorer(solved, information, weights["solved"], reference.ontology) if solved else None
         self._solved_genes = np.array([self.symbols[symbol] for symbol in self._solved.groups] if self._solved else [])
+        self._stand_ins = None
+        if self._solved and len(self._names) > self._annotated:
+            self._stand_ins = self._solved.table_with(weights["annotations"])
 
     def rank_genes(
         self,
@@ -76,10 +79,9 @@ class Ranker:
             solved = self._solved.compare(query)
             bonuses[self._solved_genes] = self._solved.bonuses(solved)
             bonuses[: self._annotated] *= scorer.genes_wholly_in_scope
-            # A gene that only solved cases know starts as a middling one, and has no mode of inheritance.
-            unannotated = len(self._names) - self._annotated
-            scores = np.append(scores, np.full(unannotated, np.median(scores))) + bonuses
-            in_scope = np.append(in_scope, np.full(unannotated, not inheritance))
+            scores = np.append(scores, self._unannotated_scores(query, scores, annotations)) + bonuses
+            # A gene that only solved cases know has no mode of inheritance.
+            in_scope = np.append(in_scope, np.full(len(self._names) - self._annotated, not inheritance))
         return GeneScores(scores, in_scope, query, scorer, annotations, solved, bonuses)
 
     def top_genes(self, scored: GeneScores, top: int | None, candidates: Collection[str] | None) -> list[RankedGene]:
@@ -107,9 +109,17 @@ class Ranker:
         for rank, (number, score) in enumerate(_best(scorer.disease_scores(query, comparison), wanted, ids, top), 1):
             disease = self._disease(number)
             genes = tuple(sorted(self._names[gene] for gene in self._disease_genes[number]))
-            reasons = self._explainer.explain(query, [Witness(comparison, number, ids)])
+            reasons = self._explainer.explain(query, [Witness(comparison, number, ids.__getitem__)])
             ranked.append(RankedDisease(rank, disease.id, disease.name, disease.inheritance, score, genes, *reasons))
         return ranked
+
+    def _unannotated_scores(self, query: Query, scores: Floats, annotations: Comparison) -> Floats:
+        """A gene that only solved cases know starts as a middling one, and their findings serve as its annotations."""
+        if not self._stand_ins:
+            return np.empty(0)
+        fit = compare(query, self._stand_ins, conflict_weight=0).fit[self._solved_genes >= self._annotated]
+        gains: Floats = np.maximum(fit - np.median(annotations.fit[-self._annotated :]), 0)
+        return gains + np.median(scores)
 
     def _ranked_gene(self, rank: int, gene: int, score: float, scored: GeneScores) -> RankedGene:
         symbol, ids = self._names[gene], self._annotations.disease_ids
@@ -118,11 +128,11 @@ class Ranker:
             ncbi_id = self._annotations.gene_ncbi_ids[gene]
             diseases = scored.scorer.diseases_best_first(gene, scored.annotations)
             groups = (diseases[0], scored.scorer.first_gene_group + gene)
-            witnesses = [Witness(scored.annotations, group, ids) for group in groups]
+            witnesses = [Witness(scored.annotations, group, ids.__getitem__) for group in groups]
         else:
             ncbi_id = self._reference.hgnc.ncbi_id(symbol)
         if self._solved and scored.solved and scored.solved_bonuses[gene]:
-            witnesses.append(Witness(scored.solved, self._solved.groups[symbol], self._solved.sources))
+            witnesses.append(Witness(scored.solved, self._solved.groups[symbol], self._solved.sources.__getitem__))
         reasons = self._explainer.explain(scored.query, witnesses)
         return RankedGene(rank, symbol, ncbi_id, score, tuple(map(self._disease, diseases)), *reasons)
 

@@ -26,9 +26,14 @@ class SolvedScorer:
         self.findings = solved_findings(cases, self.groups)
         self.entries = propagate(self.findings, len(counts), ontology)
         self.features = solved_features(np.array(list(counts.values())))
-        part = compile_table(self.findings, self.entries, len(counts), information, weights, ontology)
-        self._table = MatchTable(part, ontology)
+        self._information, self._ontology = information, ontology
+        self._table = self.table_with(weights)
         self._priors = weigh(self.features, weights)
+
+    def table_with(self, weights: Weights) -> MatchTable:
+        groups = len(self.groups)
+        part = compile_table(self.findings, self.entries, groups, self._information, weights, self._ontology)
+        return MatchTable(part, self._ontology)
 
     def compare(self, query: Query) -> Comparison:
         # One patient's finding is too little to hold its absence against another.

@@ -5,6 +5,7 @@ two codes is the better match, and the evidence that is shown is read from the v
 """
 
 from bisect import bisect_left
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +25,7 @@ _LARGEST_VALUE = 8.0
 _NO_MATCH = -(1 << 30)
 # A term that this share of the groups have gets a ready-made row, which is faster than scattering its entries.
 _COMMON_SHARE = 0.1
+_REMEMBERED_TERMS = 600  # 70 kB each
 
 
 def compile_table(
@@ -57,7 +59,7 @@ def prefixed(prefix: str, features: Features) -> Features:
 
 def _encode(values: Floats, terms: Numbers | int) -> Codes:
     units = np.rint(np.clip(values, -_LARGEST_VALUE, _LARGEST_VALUE) / VALUE_UNIT).astype(np.int32)
-    return (units << TERM_BITS | terms).astype(np.int32)
+    return np.asarray(units << TERM_BITS | terms, np.int32)
 
 
 def _common_rows(part: Part, groups: int, ontology: Ontology) -> Part:
@@ -87,15 +89,15 @@ class MatchTable:
         # Memory views give single values several times as fast as arrays do.
         self._views = [part[name].data for name in ("group", "finding")]
         self._finding_views = [part[f"finding_{name}"].data for name in ("term", "source", "frequency")]
+        # For a term, a code for each group; 0 where nothing matches. A few common terms make up most of a cohort.
+        self.matches = lru_cache(maxsize=_REMEMBERED_TERMS)(self._match)
 
-    def matches(self, terms: list[int]) -> Codes:
-        """A code for each term and group; 0 where nothing matches."""
-        codes = np.full((len(terms), len(self.cost_per_term)), _NO_MATCH, np.int32)
-        for row, term in zip(codes, terms, strict=True):
-            self._match_ancestors(term, row)
-            row += self._ancestor_shift[term]
-            span = self._span(term)
-            row.put(self._group[span], self._own[span])
+    def _match(self, term: int) -> Codes:
+        codes = np.full(len(self.cost_per_term), _NO_MATCH, np.int32)
+        self._match_ancestors(term, codes)
+        codes += self._ancestor_shift[term]
+        span = self._span(term)
+        codes.put(self._group[span], self._own[span])
         codes *= codes > TERM_MASK
         return codes
 

@@ -21,7 +21,7 @@ class TermListReader:
 
     def read(self, cells: Iterable[str], problems: list[str]) -> list[int]:
         """The distinct phenotype terms in `cells`. Whatever is replaced or set aside adds to `problems`."""
-        terms = (term for cell in cells for item in self._items(cell) for term in self._terms(item, problems))
+        terms = (term for cell in cells for term in self._live_ids(cell) or self._any_terms(cell, problems))
         return [term for term in dict.fromkeys(terms) if self._is_phenotype(term, problems)]
 
     def disease_advice(self, words: str) -> str | None:
@@ -39,6 +39,14 @@ class TermListReader:
     def _disease_names(self) -> set[str]:
         names = map(plain, self._reference.annotations.disease_names)
         return {form for name in names for form in (name, re.sub(r"( type)? \d+\w?$", "", name))}
+
+    def _live_ids(self, cell: str) -> list[int]:
+        """The quick way for the usual cell, which holds only well-formed ids in use. Empty for any other."""
+        terms = [self._ontology.numbers.get(item, -1) for item in cell.split(",")]
+        return [] if -1 in terms or not self._ontology.obsolete.isdisjoint(terms) else terms
+
+    def _any_terms(self, cell: str, problems: list[str]) -> Iterator[int]:
+        return (term for item in self._items(cell) for term in self._terms(item, problems))
 
     def _items(self, cell: str) -> Iterator[str]:
         """Split at commas too, except within a name such as "Intellectual disability, severe"."""

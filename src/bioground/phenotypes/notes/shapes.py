@@ -15,8 +15,8 @@ class Fit(IntEnum):
     IMPLIED = 3  # "Ears: low set"
 
 
-# Each rule reads `left<gap>right;after` in the letters of `words`, with fillers taken out of the gap. `left` and `right`
-# are all of the name's words on either side of the gap, and `after` is what follows its last word.
+# Each rule reads `left<gap>right;after` in the letters of `words`, with fillers taken out of the gap. `left` and
+# `right` are all of the name's words on either side of the gap, and `after` is what follows its last word.
 _SITE = r"\w*[as]\w*"
 _ENDS = r";(?!j*[asp]|x)"  # the quality describes nothing that follows it
 _RULES = [
@@ -28,7 +28,7 @@ _RULES = [
     (Fit.LOOSE, r".*[jpf]<[jp]{1,3}>[asp]|.*j<[jp]>x|.*[asp]<p{1,2}>|.*[jp]<[as]>a"),  # LONG smooth PHILTRUM
     (Fit.LOOSE, r".*[xj]<[jv]?o[jp]{0,3}(?:[as]o?)?>[asp]"),  # HYPOPLASIA of the distal PHALANGES
     (Fit.LOOSE, r".*s<j>x|.*j<[as]>x"),  # RENAL cystic DYSPLASIA
-    (Fit.SHARED, rf"[jpf]*j<j*(?:[,&|u]+j+)*[,&|u]+j*p*>(?:[jp]*[asp])|[jpf]*j<[&|]j>x"),  # LONG and smooth PHILTRUM
+    (Fit.SHARED, r"[jpf]*j<j*(?:[,&|u]+j+)*[,&|u]+j*p*>(?:[jp]*[asp])|[jpf]*j<[&|]j>x"),  # LONG and smooth PHILTRUM
     (Fit.SHARED, r".*x<[&|]j?xop*>[asp]"),  # HYPOPLASIA and dysplasia of the NAILS
     (Fit.SHARED, r".*[^as]<j?o?p*[as]{1,2}(?:,p*[as]{1,2})*,?[&|]o?p*>[asp]+;(?![xjv])"),  # SHORT fingers and TOES
     (Fit.SHARED, r".*[^as]<o?p*[as]{1,2}(?:,p*[as]{1,2})*,>[asp]+;(?:,[&|]|[&|]|,p*a[,&|])"),

@@ -86,7 +86,7 @@ def _before(tokens: Tokens, marks: str, start: int, first: int, last: int) -> St
     letter, between = cue[0][0], cue[1]
     if _SPENT.match(between) or (letter == "T" and not _NOT_REACHES.match(between)):
         return None
-    if "x" in between and "o" not in between and tokens.plain[first - 1] == "the":
+    if between.endswith(("xf", "jf")) and "o" not in between and tokens.plain[first - 1] == "the":
         return None  # "with no warning the seizures returned"
     if between.startswith(",") or (before[: cue.start()].endswith("M:") and "M" not in between and between):
         return None  # the cue answered an earlier item: "Seizures: no, ataxia: yes"
