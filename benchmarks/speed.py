@@ -71,7 +71,15 @@ def extract_corpus(setting: Setting) -> bool:
     return setting.race("extract 10 MB", ours, setting.peer("fasthpocr", "extract", notes), 1.5, 400)
 
 
-BENCHMARKS = {job.__name__: job for job in (first_run, rank_cohort, rank_note, extract_corpus)}
+def map_dictionary(setting: Setting) -> bool:
+    dictionary = max(setting.shared.glob("data/redcap/*.csv"), key=lambda path: path.stat().st_size)
+    run([BIOGROUND, "data", "fetch"])
+    (cost,) = median_costs([[BIOGROUND, "map", dictionary, "--format", "jsonl"]], setting.repeats)
+    figures = f"{cost.seconds:.1f} s and {cost.megabytes:.0f} MB"
+    return report("map 1,903 fields", figures, "under 60 s and 1,000 MB", cost.seconds < 60 and cost.megabytes < 1000)
+
+
+BENCHMARKS = {job.__name__: job for job in (first_run, rank_cohort, rank_note, extract_corpus, map_dictionary)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)

@@ -36,6 +36,22 @@ def shared():
     return folder
 
 
+@pytest.fixture(scope="session")
+def embeddings(reference):
+    """The default embedding model, downloaded once."""
+    from bioground.phenotypes.retrieval import open_space
+
+    if open_space(reference, None)[0] is None:
+        unavailable("the embedding model cannot be downloaded")
+
+
+def unavailable(reason):
+    """CI has everything, so there a missing part is a failure."""
+    if os.environ.get("BIOGROUND_TEST_EVERYTHING"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
 @dataclass
 class Run:
     status: int

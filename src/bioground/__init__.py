@@ -6,16 +6,35 @@ The names here are the public API. They load on first use, so that importing the
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from bioground.version import __version__ as __version__
+
 if TYPE_CHECKING:
-    from bioground.api import extract, extract_many, rank, rank_many, read_cases, term
+    from bioground.api import (
+        extract,
+        extract_many,
+        map_question,
+        map_questions,
+        phenotype,
+        prepare,
+        rank,
+        rank_many,
+        read_cases,
+        read_questions,
+        term,
+    )
     from bioground.errors import BiogroundError, DataError, InputError
     from bioground.files.case import Case
+    from bioground.files.question import Question
     from bioground.reference import Reference, load_reference
     from bioground.results import (
+        Answer,
+        Candidate,
         Disease,
         Evidence,
         Extraction,
+        Mapping,
         Mention,
+        Participant,
         RankedDisease,
         RankedGene,
         Ranking,
@@ -24,17 +43,20 @@ if TYPE_CHECKING:
         TermInfo,
     )
 
-__version__ = "0.1.0"
-
 __all__ = [
+    "Answer",
     "BiogroundError",
+    "Candidate",
     "Case",
     "DataError",
     "Disease",
     "Evidence",
     "Extraction",
     "InputError",
+    "Mapping",
     "Mention",
+    "Participant",
+    "Question",
     "RankedDisease",
     "RankedGene",
     "Ranking",
@@ -45,9 +67,14 @@ __all__ = [
     "extract",
     "extract_many",
     "load_reference",
+    "map_question",
+    "map_questions",
+    "phenotype",
+    "prepare",
     "rank",
     "rank_many",
     "read_cases",
+    "read_questions",
     "term",
 ]
 

@@ -7,14 +7,17 @@ from typing import TYPE_CHECKING, Literal
 
 from bioground.errors import InputError
 from bioground.files.case import Case, as_tuple
+from bioground.files.question import Question
 from bioground.reference import Reference, load_reference
-from bioground.results import Extraction, Ranking, Releases, TermInfo
+from bioground.results import Extraction, Mapping, Participant, Ranking, Releases, TermInfo
 
 if TYPE_CHECKING:
     from bioground.phenotypes.notes import Extractor
     from bioground.phenotypes.search import TermSearch
+    from bioground.phenotypes.surveys.mapper import Mapper
 
 Names = str | Iterable[str]
+FileName = str | os.PathLike[str]
 
 
 def extract(text: str, *, nested: bool = False, fast: bool = False, reference: Reference | None = None) -> Extraction:
@@ -93,6 +96,74 @@ def rank_many(
     return map(ranker.rank, cases)
 
 
+def map_question(
+    question: str,
+    *,
+    section: str = "",
+    type: str = "",
+    options: str = "",
+    fast: bool = False,
+    embedder: str | None = None,
+    reference: Reference | None = None,
+) -> Mapping:
+    """Map one survey question to an HPO term. `embedder` is the name or the folder of an embedding model."""
+    item = Question(text=question, section=section, type=type, options=options)
+    return next(map_questions([item], fast=fast, embedder=embedder, reference=reference))
+
+
+def map_questions(
+    questions: Iterable[str | Question],
+    *,
+    curated: FileName | None = None,
+    fast: bool = False,
+    embedder: str | None = None,
+    reference: Reference | None = None,
+) -> Iterator[Mapping]:
+    """One result for each question, in order. `curated` is a corrected mapping file, whose decisions win."""
+    from bioground.phenotypes.surveys.decisions import read_decisions
+    from bioground.phenotypes.surveys.mapper import Curated
+
+    if isinstance(questions, str):
+        raise InputError("map_questions takes a list of questions; for one, use map_question")
+    reference = reference or load_reference()
+    decisions = Curated(read_decisions(curated, reference)) if curated else None
+    mapper = _mapper(reference, fast, embedder)
+    items = (q if isinstance(q, Question) else Question(id=str(n), text=q) for n, q in enumerate(questions, 1))
+    return (mapper.map(item, decisions) for item in items)
+
+
+def phenotype(
+    *records: FileName,
+    mapping: FileName,
+    include_review: bool = False,
+    id_column: str | None = None,
+    sheet: str | None = None,
+    fast: bool = False,
+    reference: Reference | None = None,
+) -> Iterator[Participant]:
+    """Apply a mapping file to files of answers. There is one result for each participant."""
+    from bioground.files.inputs import input_files
+    from bioground.phenotypes.surveys.decisions import read_decisions
+    from bioground.phenotypes.surveys.participants import Phenotyper
+
+    reference = reference or load_reference()
+    mapper = _mapper(reference, True, None)
+    mappings = [mapper.as_decided(decision.question, decision) for decision in read_decisions(mapping, reference)]
+    with input_files(records) as files:
+        return Phenotyper(reference, mappings, include_review).participants(files, id_column, sheet)
+
+
+def prepare(*, embedder: str | None = None, reference: Reference | None = None) -> None:
+    """Download and compile all that first use would. Unlike first use, it fails if the model cannot be had."""
+    from bioground.models.embedder_files import DEFAULT_EMBEDDER
+    from bioground.phenotypes.retrieval import Space
+
+    reference = reference or load_reference()
+    Space(reference, embedder or DEFAULT_EMBEDDER)
+    map_question("Seizures", embedder=embedder, reference=reference)
+    rank("Seizure", text="Ataxia.", reference=reference)
+
+
 def term(query: str, *, top: int = 10, reference: Reference | None = None) -> list[TermInfo]:
     """Look a term up by its id, or search names and synonyms for some words."""
     if top < 1:
@@ -100,12 +171,26 @@ def term(query: str, *, top: int = 10, reference: Reference | None = None) -> li
     return _search(reference or load_reference()).search(query, top)
 
 
-def read_cases(*paths: str | os.PathLike[str]) -> list[Case]:
+def read_cases(*paths: FileName) -> list[Case]:
     """Read notes, tables, phenopackets and folders of them, as the command line does."""
     from bioground.files.cases import case_schema, open_cases
 
     with open_cases(paths, case_schema({}), strict=True) as cases:
         return list(cases)
+
+
+def read_questions(*paths: FileName) -> list[Question]:
+    """Read tables of questions and REDCap data dictionaries, as the command line does."""
+    from bioground.files import surveys
+
+    return surveys.read_questions(paths, surveys.question_schema({}))
+
+
+@lru_cache(maxsize=4)
+def _mapper(reference: Reference, fast: bool, embedder: str | None) -> "Mapper":
+    from bioground.phenotypes.surveys.mapper import Mapper
+
+    return Mapper(reference, fast=fast, embedder=embedder)
 
 
 @lru_cache(maxsize=4)

@@ -13,10 +13,12 @@ Sex = Literal["female", "male"]
 
 @dataclass(frozen=True, slots=True)
 class Releases:
-    """The reference data behind a result."""
+    """The reference data and the models behind a result."""
 
     hpo: str
     hgnc: str | None = None
+    embedder: str | None = None
+    model: str | None = None
 
 
 @dataclass(frozen=True)
@@ -134,3 +136,83 @@ class TermInfo:
     children: tuple[str, ...]
     umls: tuple[str, ...]
     problems: tuple[str, ...]
+
+
+MappingStatus = Literal["mapped", "review", "not_mappable", "no_match"]
+Relation = Literal["exact", "close", "broader", "narrower", "related"]
+
+MAPPING_FORMAT = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """`score` is this candidate's share of the belief that one of them is right."""
+
+    hpo_id: str
+    label: str
+    score: float
+    umls: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Mapping:
+    """A survey item and its term.
+
+    `confidence` is the chance that `hpo_id` is right, or for `not_mappable` that the item has no term.
+    `relation` is that of the term to the question, and decides what an answer can say:
+
+    - `exact`: they mean the same, so "yes" gives the term and "no" excludes it.
+    - `close`: they seem to mean the same. "Yes" gives the term, and "no" says nothing.
+    - `broader`: the term covers more. "Yes" gives the term, and "no" says nothing.
+    - `narrower`: the term covers less. "No" excludes it, and "yes" says nothing.
+    - `related`: they only overlap, and no answer says anything.
+
+    `answers` is the rule for what each answer means, such as `Never=absent | Often=present`.
+    """
+
+    id: str
+    section: str = ""
+    question: str
+    status: MappingStatus
+    hpo_id: str | None = None
+    label: str | None = None
+    relation: Relation | None = None
+    confidence: float
+    reason: str
+    umls: tuple[str, ...] = ()
+    candidates: tuple[Candidate, ...] = ()
+    subject: Subject = "patient"
+    answers: str = ""
+    type: str = ""
+    options: str = ""
+    shown_if: str = ""
+    source: str = "automatic"  # or "curator", or a model's name
+    problems: tuple[str, ...] = ()
+    releases: Releases
+    mapping_format: int = MAPPING_FORMAT
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """What a participant said that gave a term. `item` is the id of the mapping's row."""
+
+    hpo_id: str
+    label: str
+    status: Status
+    item: str
+    question: str
+    answer: str
+    file: str
+    row: int
+
+
+@dataclass(frozen=True, slots=True)
+class Participant:
+    id: str
+    sex: Sex | None
+    hpo_ids: tuple[str, ...]
+    excluded_hpo_ids: tuple[str, ...]
+    uncertain_hpo_ids: tuple[str, ...]
+    answers: tuple[Answer, ...]
+    problems: tuple[str, ...]
+    releases: Releases

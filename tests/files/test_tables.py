@@ -143,3 +143,9 @@ def test_any_cells_survive_any_separator_and_encoding(write, texts, separator, e
 def test_guarded_text_is_no_formula_and_reads_back(text):
     assert not guard(text).startswith(("=", "@", "+a", "-a"))
     assert unguard(guard(text)) == text
+
+
+def test_a_row_of_data_is_not_taken_for_the_header(cli, write):
+    run = cli("extract", "--fast", write("a.csv", "name,kind,size\na,text,1\nb,number,2\n"))
+    assert run.status == 2
+    assert "row 1: there is no `text` column" in run.err

@@ -58,7 +58,7 @@ def test_own_release_and_gene_table_are_used_and_named(cli, write, tmp_path):
     hpo = write_release(tmp_path / "hpo")
     result = cli("rank", "--text", "He has seizures.", "--fast", "--hpo", hpo, "--hgnc", hgnc, "-f", "jsonl").result
     assert result["genes"][0]["symbol"] == "NEWNAME"
-    assert result["releases"] == {"hpo": "2030-01-01", "hgnc": "mine.csv"}
+    assert result["releases"] == {"hpo": "2030-01-01", "hgnc": "mine.csv", "embedder": None, "model": None}
 
 
 @pytest.mark.parametrize("text", ["HP:0001250", "hp:1250", "HP_0001250", " HPO: 0001250", "0001250"])

@@ -4,8 +4,10 @@ from typing import Annotated
 
 import typer
 
+from bioground import api
 from bioground.cli import options
-from bioground.home import index_folder
+from bioground.home import data_folder, index_folder
+from bioground.models.embedder_files import DEFAULT_EMBEDDER, is_downloaded
 from bioground.reference import load_reference
 from bioground.reference import update as updates
 
@@ -28,7 +30,18 @@ def status(hpo: options.Hpo = None, hgnc: options.Hgnc = None) -> None:
     print(f"             {hpo_source.origin}: {hpo_source.path}")
     print(f"HGNC         {reference.releases.hgnc}  {len(reference.hgnc.symbols):,} symbols")
     print(f"             {hgnc_source.origin}: {hgnc_source.path}")
+    print(f"Embedder     {DEFAULT_EMBEDDER}: {'' if is_downloaded(DEFAULT_EMBEDDER) else 'not '}downloaded")
     print(f"Index        {index_folder()}")
+
+
+@app.command()
+def fetch(embedder: options.Embedder = None, hpo: options.Hpo = None, hgnc: options.Hgnc = None) -> None:
+    """Download and compile all that first use would, so that later runs need no network.
+
+    Example: bioground data fetch
+    """
+    api.prepare(embedder=embedder, reference=load_reference(hpo, hgnc))
+    print(f"All is in place; the downloads are in {data_folder()}.")
 
 
 @app.command()

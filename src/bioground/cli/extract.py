@@ -26,6 +26,7 @@ def extract(
     text: Annotated[str | None, typer.Option(metavar="NOTE", help="A note, given here instead of in a file.")] = None,
     nested: Annotated[bool, typer.Option("--nested", help="Also report mentions that lie inside others.")] = False,
     fast: options.Fast = False,
+    offline: options.Offline = False,
     format: Annotated[str | None, options.format_option(", phenopacket")] = None,
     output: options.Target = None,
     id_column: options.IdColumn = None,

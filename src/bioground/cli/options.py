@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from bioground.cli import stderr
+from bioground.network import go_offline
 
 
 def _in_panel(panel: str, *names: str, **settings: Any) -> Any:
@@ -37,3 +38,10 @@ Sheet = Annotated[str | None, _in_panel("Input tables", metavar="NAME", help="Th
 Fast = Annotated[bool, typer.Option("--fast", help="Use the dictionary alone.")]
 Hpo = Annotated[Path | None, _in_panel("Reference data", metavar="DIR", help="A folder with your own HPO release.")]
 Hgnc = Annotated[Path | None, _in_panel("Reference data", metavar="FILE", help="Your own HGNC table.")]
+Embedder = Annotated[
+    str | None, _in_panel("Reference data", metavar="NAME", help="An ONNX embedding model: its name, or a folder.")
+]
+Offline = Annotated[
+    bool,
+    _in_panel("Reference data", "--offline", callback=lambda wanted: wanted and go_offline(), help="Download nothing."),
+]

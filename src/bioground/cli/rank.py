@@ -51,6 +51,7 @@ def rank(
         list[Path] | None, typer.Option(metavar="FILE", help="Learn from solved cases: a table, or phenopackets.")
     ] = None,
     fast: options.Fast = False,
+    offline: options.Offline = False,
     format: Annotated[str | None, options.format_option(", phen2gene")] = None,
     output: options.Target = None,
     verbose: options.Verbose = False,

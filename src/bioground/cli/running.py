@@ -15,8 +15,6 @@ from bioground.files.columns import Schema
 
 T = TypeVar("T")
 
-_FEWEST_FOR_PROGRESS = 1000
-
 
 @contextmanager
 def given_cases(inputs: list[str] | None, typed: Case | None, schema: Schema) -> Iterator[Cases | list[Case]]:
@@ -34,8 +32,10 @@ def given_cases(inputs: list[str] | None, typed: Case | None, schema: Schema) ->
         raise typer.Exit(1)
 
 
-def with_progress(results: Iterable[T], description: str, total: int, on_terminal: bool) -> Iterator[T]:
-    if on_terminal or total < _FEWEST_FOR_PROGRESS:  # results that scroll by are progress enough
+def with_progress(
+    results: Iterable[T], description: str, total: int, on_terminal: bool, fewest: int = 1000
+) -> Iterator[T]:
+    if on_terminal or total < fewest:  # results that scroll by are progress enough
         yield from results
         return
     with progress.step(description, total) as advance:

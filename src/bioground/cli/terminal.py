@@ -1,5 +1,6 @@
 """Results as readable tables, for a terminal."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, BinaryIO
@@ -8,7 +9,7 @@ from bioground.cli.stderr import harmless
 from bioground.files.layouts import explain, unexplained_labels
 from bioground.files.output import as_text
 from bioground.reference.ontology import Ontology
-from bioground.results import Extraction, RankedDisease, RankedGene, Ranking, Releases, TermInfo
+from bioground.results import Extraction, Mapping, Participant, RankedDisease, RankedGene, Ranking, Releases, TermInfo
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from rich.text import Text
 
 _STATUS_STYLES = {"present": "green", "excluded": "red", "uncertain": "yellow"}
+_MAPPING_STYLES = {"mapped": "green", "review": "yellow", "no_match": "red", "not_mappable": "dim"}
 _MATCH_STYLES = {"exact": "green", "conflict": "red"}
 
 
@@ -47,7 +49,8 @@ def show_problems(console: "Console", problems: Iterable[str]) -> None:
 
 def show_releases(console: "Console", releases: Releases) -> None:
     hgnc = f", HGNC {releases.hgnc}" if releases.hgnc else ""
-    console.print(f"HPO {releases.hpo}{hgnc}. For research; not a diagnosis.", style="dim")
+    models = "".join(f", {name}" for name in (releases.embedder, releases.model) if name)
+    console.print(f"HPO {releases.hpo}{hgnc}{models}. For research; not a diagnosis.", style="dim")
 
 
 def show_extractions(results: Iterable[Extraction], file: BinaryIO) -> None:
@@ -103,6 +106,42 @@ def _reasons(result: Ranking, candidate: RankedGene | RankedDisease) -> "Text":
     if unexplained := unexplained_labels(result, candidate):
         parts.append((f"unexplained: {', '.join(unexplained)}", "dim"))
     return styled(*parts, separator="; ")
+
+
+def show_mappings(results: Iterable[Mapping], file: BinaryIO) -> None:
+    results = list(results)
+    table = new_table("Id", "Question", "Status", "Term", "Reason")
+    table.leading, table.expand = 1, True
+    table.columns[1].ratio = table.columns[3].ratio = table.columns[4].ratio = 1
+    for m in results:
+        status = styled((m.status, _MAPPING_STYLES[m.status]), (f"{m.confidence:.2f}", "dim"), separator="\n")
+        about = " ".join(filter(None, (m.hpo_id, m.relation, "(of relatives)" * (m.subject == "family"))))
+        term = styled((m.label or "", "bold"), (about, "dim"), separator="\n")
+        reason = styled((m.reason, ""), *((problem, "yellow") for problem in m.problems), separator=" ")
+        table.add_row(styled((m.id, "")), styled((m.question, "")), status, term, reason)
+    with console_on(file) as console:
+        console.print(table)
+        if len(results) == 1 and results[0].candidates:
+            candidates = new_table("Candidate", "Term", "Score", "UMLS")
+            for c in results[0].candidates:
+                candidates.add_row(c.hpo_id, c.label, f"{c.score:.2f}", ", ".join(c.umls))
+            console.print(candidates)
+        counts = Counter[str](m.status for m in results)
+        console.print(", ".join(f"{counts[status]:,} {status}" for status in _MAPPING_STYLES if counts[status]))
+        show_releases(console, results[0].releases)
+
+
+def show_participants(results: Iterable[Participant], file: BinaryIO) -> None:
+    with console_on(file) as console:
+        for result in results:
+            console.print(styled((f"Participant {result.id}", "bold")))
+            show_problems(console, result.problems)
+            table = new_table("Term", "Status", "Item", "Answer")
+            for a in result.answers:
+                status = styled((a.status, _STATUS_STYLES[a.status]))
+                table.add_row(f"{a.hpo_id} {a.label}", status, styled((a.item, "")), styled((a.answer, "")))
+            console.print(table if result.answers else "No answer gives a term.\n")
+        show_releases(console, result.releases)
 
 
 def show_terms(ontology: Ontology, terms: Iterable[TermInfo], file: BinaryIO) -> None:

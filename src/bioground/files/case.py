@@ -1,5 +1,6 @@
 """A patient, as the user described them."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -41,7 +42,7 @@ def as_tuple(items: str | Iterable[str]) -> tuple[str, ...]:
 
 def read_sex(text: str) -> tuple[Sex | None, list[str]]:
     """Codes such as 1 and 2 are not guessed at, since registries disagree about them."""
-    key = text.strip().lower()
+    key = unicodedata.normalize("NFKC", text).strip().rstrip(".").lower()
     if key in _SEXES:
         return _SEXES[key], []
     return None, [f"The sex {text!r} was not understood and is not used; write female or male."]

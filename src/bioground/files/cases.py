@@ -21,6 +21,7 @@ GENE_NAMES = (
     *("gene", "gene symbol", "symbol", "hgnc symbol", "approved symbol", "hugo symbol", "gene name", "genes"),
     *("gene symbols", "gene.refGene", "gene.refGeneWithVer", "entity name", "hgnc id", "ensembl gene id", "gene id"),
 )
+SEX_NAMES = ("sex", "gender", "sex at birth", "sex assigned at birth", "biological sex", "patient sex")
 _TEXT_NAMES = (
     *("text", "note text", "clinical note", "clinical notes", "clinical text", "note", "notes", "narrative"),
     *("free text", "clinical description", "case description", "description", "clinical summary", "summary"),
@@ -40,7 +41,7 @@ _CASE_COLUMNS = {
         *_ABSENT_WORDS,
     ],
     "uncertain": ("uncertain hpo ids",),
-    "sex": ("sex", "gender", "sex at birth", "biological sex", "patient sex"),
+    "sex": SEX_NAMES,
     "candidates": ("candidate genes", "candidates", "candidate gene"),
     "gene": ("causal gene", "causative gene", "diagnosed gene", *GENE_NAMES),
     "status": ("status",),

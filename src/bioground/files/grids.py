@@ -21,6 +21,7 @@ Fit = Callable[[Sequence[str]], int]  # how well a row would serve as the header
 
 HEADER_SEARCH_ROWS = 30
 _HEAD_SIZE = 1 << 20
+_NO_ROW = re.compile(r"\s*(?:```\w*\s*)?")  # empty, or the fence around a table that was copied from a chat
 _SEPARATORS = "\t,;|"
 
 csv.field_size_limit(2**31 - 1)  # a cell may be a whole clinical record
@@ -29,7 +30,7 @@ csv.field_size_limit(2**31 - 1)  # a cell may be a whole clinical record
 def grid_rows(file: InputFile, fit: Fit, sheet: str | None = None) -> Iterator[Line]:
     """The rows that hold anything, numbered as an editor shows them."""
     rows = _sheet_rows(file, fit, sheet) if file.kind == "xlsx" else _delimited_rows(file, fit)
-    return ((number, cells) for number, cells in rows if any(cell.strip() for cell in cells))
+    return ((number, cells) for number, cells in rows if not _NO_ROW.fullmatch("".join(cells)))
 
 
 def find_header(file: InputFile, fit: Fit) -> tuple[str, list[str]]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 
 from bioground.files.writers import Cell, Layout
-from bioground.results import Evidence, Extraction, RankedDisease, RankedGene, Ranking, TermInfo
+from bioground.results import Evidence, Extraction, Participant, RankedDisease, RankedGene, Ranking, TermInfo
 
 Rows = Iterator[Sequence[Cell]]
 
@@ -69,6 +69,12 @@ def _term_rows(term: TermInfo) -> Rows:
     yield term.hpo_id, term.label, term.matched, term.definition, *lists, " ".join(term.problems)
 
 
+def _participant_rows(p: Participant) -> Rows:
+    lists = (",".join(ids) for ids in (p.hpo_ids, p.excluded_hpo_ids, p.uncertain_hpo_ids))
+    answers = "; ".join(f"{a.label} {a.status} ({a.item}: {a.answer})" for a in p.answers)
+    yield p.id, p.sex, *lists, answers, " ".join(p.problems), p.releases.hpo
+
+
 _TAIL = ("problems", "hpo_release")
 MENTIONS = Layout(
     "Phenotypes", ("id", "hpo_id", "label", "text", "start", "end", "status", "subject", *_TAIL), _mention_rows
@@ -85,4 +91,9 @@ PHEN2GENE_COHORT: Layout[Ranking] = Layout(
 )
 TERMS = Layout(
     "Terms", ("hpo_id", "label", "matched", "definition", "synonyms", "parents", "umls", "problems"), _term_rows
+)
+PARTICIPANTS = Layout(
+    "Participants",
+    ("id", "sex", "hpo_ids", "excluded_hpo_ids", "uncertain_hpo_ids", "answers", *_TAIL),
+    _participant_rows,
 )

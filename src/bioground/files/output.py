@@ -19,6 +19,7 @@ _FORMAT_OF_SUFFIX = {
     ".ndjson": "jsonl",
     ".txt": "tsv",
     ".tab": "tsv",
+    ".sssom.tsv": "sssom",
     ".phenopacket.json": "phenopacket",
     ".associated_gene_list": "phen2gene",
 }

@@ -93,6 +93,9 @@ def _grid_rows(file: InputFile, schema: Schema) -> Iterator[Row]:
         raise InputError("the file is empty", file.name)
     # Whatever stands above the best header is a title.
     position = max(range(len(top)), key=lambda n: schema.fit(top[n][1]))
+    filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in top[: position + 1]]
+    if schema.fit(top[position][1]) == 1 and max(filled[:-1], default=0) >= max(filled[-1], 3):
+        position = filled.index(max(filled))  # a title is never that wide; a row of data had one header's word
     header_number, header = top[position][0], [name.strip() for name in top[position][1]]
     headers = schema.require(header, file.name, header_number)
     for used, others in schema.rivals(header).items():

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bioground import progress
 from bioground.errors import DataError
+from bioground.network import require_online
 
 _TIMEOUT_SECONDS = 60
 _CHUNK = 1 << 18
@@ -15,6 +16,7 @@ _CHUNK = 1 << 18
 def download(url: str, target: Path) -> None:
     if not url.startswith(("https://", "http://")):
         raise DataError(f"{url} is not an http or https address.")
+    require_online(url)
     try:
         with urllib.request.urlopen(url, timeout=_TIMEOUT_SECONDS) as response, target.open("wb") as file:
             size: int | None = response.length

@@ -16,7 +16,7 @@ ENTRY = "="
 
 _SAFE_STEM, _SHORTEST_STEM = 7, 4
 
-_RECIPE = [
+RECIPE = [
     *(
         Path(__file__).with_name(f"{module}.py")
         for module in ("compiling", "dictionary", "normalise", "tokens", "variants", "wordlists", "words")
@@ -73,4 +73,4 @@ def load_dictionary(reference: Reference) -> Dictionary:
 
         return compile_dictionary(reference)
 
-    return Dictionary(reference.compiled("dictionary", build, "Building the dictionary", ["ontology"], _RECIPE))
+    return Dictionary(reference.compiled("dictionary", build, "Building the dictionary", ["ontology"], RECIPE))

@@ -7,10 +7,10 @@ FOLDER = Path(__file__).with_name("data")
 
 
 @cache
-def rows(name: str) -> dict[str, list[list[str]]]:
+def rows(name: str, folder: Path = FOLDER) -> dict[str, list[list[str]]]:
     """The items of each line, by section."""
     sections: dict[str, list[list[str]]] = {}
-    for line in (FOLDER / f"{name}.txt").read_text(encoding="utf-8").splitlines():
+    for line in (folder / f"{name}.txt").read_text(encoding="utf-8").splitlines():
         if line.startswith("["):
             section = sections.setdefault(line.strip("[]"), [])
         elif line and not line.startswith("#"):
@@ -18,5 +18,5 @@ def rows(name: str) -> dict[str, list[list[str]]]:
     return sections
 
 
-def items(name: str, section: str) -> list[str]:
-    return [item for row in rows(name)[section] for item in row]
+def items(name: str, section: str, folder: Path = FOLDER) -> list[str]:
+    return [item for row in rows(name, folder)[section] for item in row]
