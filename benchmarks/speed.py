@@ -14,8 +14,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from measure import BIOGROUND, Command, median_costs, report, run
+from slow_server import DELAY, SlowServer
 
 EXAMPLE_NOTE = Path(__file__).parent.parent / "examples/note.txt"
+CALLS = """
+import sys
+from bioground import Model
+from bioground.genes.suggesting import suggest
+
+model = Model("slow", base_url=sys.argv[1], concurrency=64)
+list(model.each(lambda number: suggest(model, [], None, f"Patient {number}", ()), range(3000)))
+"""
 
 
 @dataclass(frozen=True)
@@ -79,7 +88,22 @@ def map_dictionary(setting: Setting) -> bool:
     return report("map 1,903 fields", figures, "under 60 s and 1,000 MB", cost.seconds < 60 and cost.megabytes < 1000)
 
 
-BENCHMARKS = {job.__name__: job for job in (first_run, rank_cohort, rank_note, extract_corpus, map_dictionary)}
+def model_calls(setting: Setting) -> bool:
+    """The model layer with typed replies and its store; and for comparison `rank`, which has more to do for a row."""
+    server, ideal = SlowServer(), 64 / DELAY
+    store = {"BIOGROUND_REPLIES": str(setting.scratch / "replies.sqlite")}
+    run([sys.executable, "-c", CALLS, server.address], store)
+    rate = server.rate
+    server.arrivals.clear()
+    notes = setting.notes_file("calls.jsonl", [f"Patient {number} has ataxia and myopia." for number in range(3000)])
+    options = "--model", "slow", "--base-url", server.address, "--concurrency", "64", "--format", "jsonl"
+    run([BIOGROUND, "rank", "--fast", notes, *options], store)
+    figures = f"{rate:.0f} a second, {rate / ideal:.0%} of the ideal; through rank {server.rate / ideal:.0%}"
+    return report("3,000 model calls", figures, "80%", rate >= 0.8 * ideal)
+
+
+JOBS = (first_run, rank_cohort, rank_note, extract_corpus, map_dictionary, model_calls)
+BENCHMARKS = {job.__name__: job for job in JOBS}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)

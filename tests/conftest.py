@@ -52,6 +52,19 @@ def unavailable(reason):
     pytest.skip(reason)
 
 
+@pytest.fixture(autouse=True)
+def own_reply_store(monkeypatch, tmp_path):
+    monkeypatch.setenv("BIOGROUND_REPLIES", str(tmp_path / "replies.sqlite"))
+
+
+@pytest.fixture
+def llama():
+    """The options for a real llama.cpp server, which .ci/run starts."""
+    if not (address := os.environ.get("BIOGROUND_TEST_MODEL")):
+        unavailable("BIOGROUND_TEST_MODEL does not name a llama.cpp server")
+    return "--model", "smol", "--base-url", address
+
+
 @dataclass
 class Run:
     status: int

@@ -17,12 +17,16 @@ def serving(respond):
     """Yield the address of a server on which `respond(request)` gives a status, a body and optional headers."""
 
     class Handler(BaseHTTPRequestHandler):
+        protocol_version = "HTTP/1.1"
+        disable_nagle_algorithm = True
+
         def do_GET(self):
             self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             status, body, *headers = respond(self)
             self.send_response(status)
             for name, value in {"Content-Length": len(body), **(headers[0] if headers else {})}.items():
                 self.send_header(name, str(value))
+            self.close_connection |= "Content-Length" in (headers[0] if headers else {})  # it may be a lie
             self.end_headers()
             self.wfile.write(body)
 

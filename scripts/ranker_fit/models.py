@@ -43,7 +43,7 @@ class FitFeatures:
         self._keys, self._groups, self._information = entries.term * groups + entries.group, groups, information
 
     def of(self, query: Query, comparison: Comparison, groups: Numbers) -> Floats:
-        codes = np.array([row[groups] for row in comparison.matches])
+        codes = np.array([np.asarray(row)[groups] for row in comparison.matches])
         via = (codes & TERM_MASK).astype(np.int64)
         matched = codes >> TERM_BITS > 1  # the least value is a floor, which no weight moves
         own = via == np.array(query.present)[:, None]

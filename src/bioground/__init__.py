@@ -22,9 +22,10 @@ if TYPE_CHECKING:
         read_questions,
         term,
     )
-    from bioground.errors import BiogroundError, DataError, InputError
+    from bioground.errors import BiogroundError, DataError, DryRun, InputError, ModelError, NoReply, WaitingForBatch
     from bioground.files.case import Case
     from bioground.files.question import Question
+    from bioground.models.model import Model
     from bioground.reference import Reference, load_reference
     from bioground.results import (
         Answer,
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
         RankedGene,
         Ranking,
         Releases,
+        Suggestion,
         Term,
         TermInfo,
     )
@@ -50,11 +52,15 @@ __all__ = [
     "Case",
     "DataError",
     "Disease",
+    "DryRun",
     "Evidence",
     "Extraction",
     "InputError",
     "Mapping",
     "Mention",
+    "Model",
+    "ModelError",
+    "NoReply",
     "Participant",
     "Question",
     "RankedDisease",
@@ -62,8 +68,10 @@ __all__ = [
     "Ranking",
     "Reference",
     "Releases",
+    "Suggestion",
     "Term",
     "TermInfo",
+    "WaitingForBatch",
     "extract",
     "extract_many",
     "load_reference",
@@ -81,7 +89,7 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     if name in __all__:
-        for module in ("errors", "results", "api"):  # lightest first
+        for module in ("errors", "results", "api", "models.model"):  # lightest first
             if value := getattr(import_module(f"bioground.{module}"), name, None):
                 return value
     raise AttributeError(f"module 'bioground' has no attribute {name!r}")

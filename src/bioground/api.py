@@ -12,6 +12,7 @@ from bioground.reference import Reference, load_reference
 from bioground.results import Extraction, Mapping, Participant, Ranking, Releases, TermInfo
 
 if TYPE_CHECKING:
+    from bioground.models.model import Model
     from bioground.phenotypes.notes import Extractor
     from bioground.phenotypes.search import TermSearch
     from bioground.phenotypes.surveys.mapper import Mapper
@@ -20,26 +21,46 @@ Names = str | Iterable[str]
 FileName = str | os.PathLike[str]
 
 
-def extract(text: str, *, nested: bool = False, fast: bool = False, reference: Reference | None = None) -> Extraction:
+def extract(
+    text: str,
+    *,
+    nested: bool = False,
+    fast: bool = False,
+    model: "Model | None" = None,
+    reference: Reference | None = None,
+) -> Extraction:
     """Find the phenotypes in a clinical text. `nested` adds the mentions that lie inside others."""
-    return next(extract_many([text], nested=nested, fast=fast, reference=reference))
+    return next(extract_many([text], nested=nested, fast=fast, model=model, reference=reference))
 
 
 def extract_many(
-    notes: Iterable[str | Case], *, nested: bool = False, fast: bool = False, reference: Reference | None = None
+    notes: Iterable[str | Case],
+    *,
+    nested: bool = False,
+    fast: bool = False,
+    model: "Model | None" = None,
+    reference: Reference | None = None,
 ) -> Iterator[Extraction]:
     """Like `extract`, with one result for each note, in order. `fast` asks for the dictionary alone."""
     if isinstance(notes, str):
         raise InputError("extract_many takes a list of notes; for one, use extract")
     reference = reference or load_reference()
-    extractor, releases = _extractor(reference), Releases(reference.ontology.version)
+    extractor, reader = _extractor(reference), None
+    releases = Releases(reference.ontology.version, model=model.name if model else None)
+    if model:
+        from bioground.phenotypes.agent.reading_notes import NoteReader
 
-    def result(number: int, note: str | Case) -> Extraction:
-        case = note if isinstance(note, Case) else Case(id=str(number), text=note)
-        empty = () if case.text.strip() or case.unreadable else ("There is no text.",)
-        return Extraction(case.id, tuple(extractor.find(case.text, nested)), case.problems + empty, releases)
+        reader = NoteReader(_mapper(reference, fast, None).offline, model)
 
-    return (result(number, note) for number, note in enumerate(notes, 1))
+    def result(case: Case) -> Extraction:
+        problems = [*case.problems, *(() if case.text.strip() or case.unreadable else ["There is no text."])]
+        mentions = extractor.find(case.text, nested)
+        if reader:
+            mentions = reader.read(case.text, mentions, nested, problems)
+        return Extraction(case.id, tuple(mentions), tuple(problems), releases)
+
+    cases = (note if isinstance(note, Case) else Case(id=str(n), text=note) for n, note in enumerate(notes, 1))
+    return model.each(result, cases) if model else map(result, cases)
 
 
 def rank(
@@ -48,16 +69,24 @@ def rank(
     text: str = "",
     excluded_hpo_ids: Names = (),
     sex: str | None = None,
+    suggested_genes: Names = (),
     top: int | None = 10,
     by: Literal["gene", "disease"] = "gene",
     inheritance: Names = (),
     candidates: Names | None = None,
     solved: Iterable[Case] | None = None,
     fast: bool = False,
+    model: "Model | None" = None,
     reference: Reference | None = None,
 ) -> Ranking:
     """Rank genes for one patient, from HPO ids or term names, from text, or from both. `top=None` keeps all."""
-    case = Case(text=text, hpo_ids=as_tuple(hpo_ids), excluded_hpo_ids=as_tuple(excluded_hpo_ids), sex=sex or "")
+    case = Case(
+        text=text,
+        hpo_ids=as_tuple(hpo_ids),
+        excluded_hpo_ids=as_tuple(excluded_hpo_ids),
+        sex=sex or "",
+        suggested_genes=as_tuple(suggested_genes),
+    )
     rankings = rank_many(
         [case],
         top=top,
@@ -66,6 +95,7 @@ def rank(
         candidates=candidates,
         solved=solved,
         fast=fast,
+        model=model,
         reference=reference,
     )
     return next(rankings)
@@ -80,6 +110,7 @@ def rank_many(
     candidates: Names | None = None,
     solved: Iterable[Case] | None = None,
     fast: bool = False,
+    model: "Model | None" = None,
     reference: Reference | None = None,
 ) -> Iterator[Ranking]:
     """Like `rank`, with one result for each case, in order."""
@@ -92,8 +123,9 @@ def rank_many(
         inheritance=as_tuple(inheritance),
         candidates=None if candidates is None else as_tuple(candidates),
         solved=solved,
+        model=model,
     )
-    return map(ranker.rank, cases)
+    return model.each(ranker.rank, cases) if model else map(ranker.rank, cases)
 
 
 def map_question(
@@ -104,11 +136,12 @@ def map_question(
     options: str = "",
     fast: bool = False,
     embedder: str | None = None,
+    model: "Model | None" = None,
     reference: Reference | None = None,
 ) -> Mapping:
     """Map one survey question to an HPO term. `embedder` is the name or the folder of an embedding model."""
     item = Question(text=question, section=section, type=type, options=options)
-    return next(map_questions([item], fast=fast, embedder=embedder, reference=reference))
+    return next(map_questions([item], fast=fast, embedder=embedder, model=model, reference=reference))
 
 
 def map_questions(
@@ -117,9 +150,17 @@ def map_questions(
     curated: FileName | None = None,
     fast: bool = False,
     embedder: str | None = None,
+    model: "Model | None" = None,
+    every_row: bool = False,
+    without: Names = (),
+    node_models: "dict[str, Model] | None" = None,
+    terminology: str = "local",
     reference: Reference | None = None,
 ) -> Iterator[Mapping]:
-    """One result for each question, in order. `curated` is a corrected mapping file, whose decisions win."""
+    """One result for each question, in order. `curated` is a corrected mapping file, whose decisions win.
+
+    A `model` gets the doubtful rows, or `every_row`. The last three options are its agent's; see docs/models.md.
+    """
     from bioground.phenotypes.surveys.decisions import read_decisions
     from bioground.phenotypes.surveys.mapper import Curated
 
@@ -129,7 +170,21 @@ def map_questions(
     decisions = Curated(read_decisions(curated, reference)) if curated else None
     mapper = _mapper(reference, fast, embedder)
     items = (q if isinstance(q, Question) else Question(id=str(n), text=q) for n, q in enumerate(questions, 1))
-    return (mapper.map(item, decisions) for item in items)
+    if not model:
+        if every_row or without or node_models or terminology != "local":
+            raise InputError("the agent's options need a model")
+        return (mapper.map(item, decisions) for item in items)
+    from bioground.phenotypes.agent.graph import Agent
+
+    agent = Agent(
+        mapper.offline,
+        model,
+        without=as_tuple(without),
+        node_models=node_models,
+        terminology=terminology,
+        every_row=every_row,
+    )
+    return model.each(lambda item: mapper.map(item, decisions, agent), items)
 
 
 def phenotype(

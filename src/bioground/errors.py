@@ -19,3 +19,19 @@ class InputError(BiogroundError, ValueError):
 
 class DataError(BiogroundError):
     """Reference data is missing, faulty or could not be fetched."""
+
+
+class ModelError(BiogroundError):
+    """No request to this model can succeed, as with a wrong key, so the run stops."""
+
+
+class NoReply(BiogroundError):
+    """One request failed. Its row says so, and the others go on."""
+
+
+class WaitingForBatch(BiogroundError):
+    """Requests were written to a batch file. The command line exits with status 3."""
+
+
+class DryRun(BiogroundError):
+    """Nothing was sent. The message is the estimate."""

@@ -32,6 +32,7 @@ class Mention:
     end: int
     status: Status
     subject: Subject
+    source: Literal["offline", "model", "both"] = "offline"
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +86,15 @@ class Disease:
     inheritance: tuple[str, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    """A model or the `suggested_genes` column had the gene in this place, which added `gain` to its score."""
+
+    source: str
+    place: int
+    gain: float
+
+
 @dataclass(frozen=True)
 class RankedGene:
     """A candidate gene. Its best-fitting disease comes first; `unexplained` holds HPO ids."""
@@ -96,6 +106,7 @@ class RankedGene:
     diseases: tuple[Disease, ...]
     evidence: tuple[Evidence, ...]
     unexplained: tuple[str, ...]
+    suggestions: tuple[Suggestion, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -189,6 +200,7 @@ class Mapping:
     source: str = "automatic"  # or "curator", or a model's name
     problems: tuple[str, ...] = ()
     releases: Releases
+    trace: tuple[str, ...] = ()  # the agent's steps
     mapping_format: int = MAPPING_FORMAT
 
 

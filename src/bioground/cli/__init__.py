@@ -10,10 +10,10 @@ import typer
 
 from bioground import __version__
 from bioground.cli import stderr
-from bioground.errors import BiogroundError
+from bioground.errors import BiogroundError, DryRun, WaitingForBatch
 
 # Each is a module here, with a function of the same name or a Typer `app` of subcommands.
-COMMANDS = ("extract", "map", "phenotype", "rank", "term", "data")
+COMMANDS = ("extract", "map", "phenotype", "rank", "term", "data", "cache")
 
 
 def build_app(wanted: str = "") -> typer.Typer:
@@ -53,9 +53,14 @@ def main() -> None:
     gc.set_threshold(100_000)
     try:
         build_app("".join(sys.argv[1:2]))(prog_name="bioground")
+    except (DryRun, WaitingForBatch) as outcome:
+        stderr.say(str(outcome))
+        sys.exit(0 if isinstance(outcome, DryRun) else 3)
     except BiogroundError as error:
         stderr.say(f"Error: {error}")
         sys.exit(2)
     except OSError as error:  # a full disk, or a folder that we may not write to
         stderr.say(f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
         sys.exit(2)
+    finally:
+        gc.freeze()  # or Python would look through all of them once more on its way out

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from functools import partial
-from typing import Annotated, Any, BinaryIO
+from typing import TYPE_CHECKING, Annotated, Any, BinaryIO
 
 import typer
 
 from bioground import api
 from bioground.cli import options, terminal
+from bioground.cli.model_options import with_model
 from bioground.cli.running import given_cases, warn, with_progress
 from bioground.decoding import printable
 from bioground.files import layouts, phenopackets
@@ -20,7 +21,11 @@ from bioground.phenotypes import findings
 from bioground.reference import Reference, load_reference
 from bioground.results import Extraction
 
+if TYPE_CHECKING:
+    from bioground.models.model import Model
 
+
+@with_model
 def extract(
     inputs: options.Inputs = None,
     text: Annotated[str | None, typer.Option(metavar="NOTE", help="A note, given here instead of in a file.")] = None,
@@ -34,6 +39,7 @@ def extract(
     sheet: options.Sheet = None,
     hpo: options.Hpo = None,
     hgnc: options.Hgnc = None,
+    model: "Model | None" = None,
 ) -> None:
     """Find the phenotypes in clinical notes.
 
@@ -49,8 +55,10 @@ def extract(
             "phenopacket": partial(_write_phenopackets, reference),
         }
         destination = Output(writers, format, output, inputs)
-        results = api.extract_many(cases, nested=nested, fast=fast, reference=reference)
-        destination.write(with_progress(results, "Reading notes", len(cases), destination.on_terminal))
+        results = api.extract_many(cases, nested=nested, fast=fast, model=model, reference=reference)
+        destination.write(
+            with_progress(results, "Reading notes", len(cases), destination.on_terminal, 2 if model else 1000)
+        )
 
 
 def _write_phenopackets(reference: Reference, results: Iterable[Extraction], file: BinaryIO) -> None:

@@ -1,13 +1,15 @@
 """`bioground map`."""
 
 import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bioground import api
-from bioground.cli import options, terminal
+from bioground.cli import options, stderr, terminal
+from bioground.cli.model_options import model_option, with_model
 from bioground.cli.running import with_progress
 from bioground.decoding import printable
 from bioground.errors import InputError
@@ -20,7 +22,11 @@ from bioground.files.writers import common_writers
 from bioground.reference import load_reference
 from bioground.results import Mapping
 
+if TYPE_CHECKING:
+    from bioground.models.model import Model
 
+
+@with_model
 def map(
     inputs: options.Inputs = None,
     text: Annotated[list[str] | None, typer.Option(metavar="QUESTION", help="A question, instead of a file.")] = None,
@@ -38,6 +44,12 @@ def map(
     sheet: options.Sheet = None,
     hpo: options.Hpo = None,
     hgnc: options.Hgnc = None,
+    every_row: Annotated[bool, model_option(None, "Send every row, not only the doubtful ones.", "--all")] = False,
+    without: Annotated[list[str] | None, model_option("NODE", "Switch off a node of the agent.")] = None,
+    node_model: Annotated[list[str] | None, model_option("NODE=MODEL", "Give a node another model.")] = None,
+    terminology: Annotated[str, model_option("NAME", "Where candidates come from: local or umls.")] = "local",
+    trace: Annotated[bool, model_option(None, "Show the agent's steps on standard error.", "--trace")] = False,
+    model: "Model | None" = None,
 ) -> None:
     """Map survey questions to HPO terms, from a table or a REDCap data dictionary.
 
@@ -60,5 +72,37 @@ def map(
         "sssom": write_sssom,
     }
     destination = Output(writers, format, output, [*(inputs or ()), curated])
-    results = api.map_questions(questions, curated=curated, fast=fast, embedder=embedder, reference=reference)
-    destination.write(with_progress(results, "Mapping questions", len(questions), on_terminal=False, fewest=100))
+    results = api.map_questions(
+        questions,
+        curated=curated,
+        fast=fast,
+        embedder=embedder,
+        model=model,
+        every_row=every_row,
+        without=[node.strip() for nodes in without or () for node in nodes.split(",")],
+        node_models=_node_models(node_model or [], model),
+        terminology=terminology,
+        reference=reference,
+    )
+    fewest = len(questions) + 1 if trace else 2 if model else 100
+    destination.write(
+        with_progress(_traced(results) if trace else results, "Mapping questions", len(questions), False, fewest)
+    )
+
+
+def _node_models(choices: list[str], model: "Model | None") -> "dict[str, Model]":
+    models = {}
+    for choice in choices:
+        node, _, name = choice.partition("=")
+        if not model or not name:
+            raise InputError("--node-model takes NODE=MODEL, and needs --model")
+        # On a server of the user's own, every node stays there.
+        models[node] = model.sibling(name, None if model.endpoint.provider else model.endpoint.address)
+    return models
+
+
+def _traced(results: Iterable[Mapping]) -> Iterator[Mapping]:
+    for result in results:
+        for step in result.trace:
+            stderr.say(f"{result.id}  {step}")
+        yield result

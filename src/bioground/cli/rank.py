@@ -5,12 +5,13 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import Annotated, BinaryIO, Literal
+from typing import TYPE_CHECKING, Annotated, BinaryIO, Literal
 
 import typer
 
 from bioground import api
 from bioground.cli import options, terminal
+from bioground.cli.model_options import with_model
 from bioground.cli.running import given_cases, warn, with_progress
 from bioground.decoding import printable
 from bioground.errors import InputError
@@ -24,7 +25,11 @@ from bioground.files.writers import common_writers, write_delimited
 from bioground.reference import load_reference
 from bioground.results import Ranking
 
+if TYPE_CHECKING:
+    from bioground.models.model import Model
 
+
+@with_model
 def rank(
     inputs: options.Inputs = None,
     text: Annotated[str | None, typer.Option(metavar="NOTE", help="A note, given here instead of in a file.")] = None,
@@ -63,6 +68,7 @@ def rank(
     sheet: options.Sheet = None,
     hpo: options.Hpo = None,
     hgnc: options.Hgnc = None,
+    model: "Model | None" = None,
 ) -> None:
     """Rank candidate genes from notes, HPO terms, phenopackets or a table of cases.
 
@@ -97,9 +103,12 @@ def rank(
             candidates=read_gene_names(candidates) if candidates else None,
             solved=_read_solved(solved) if solved else None,
             fast=fast,
+            model=model,
             reference=reference,
         )
-        destination.write(with_progress(results, "Ranking cases", len(cases), destination.on_terminal))
+        destination.write(
+            with_progress(results, "Ranking cases", len(cases), destination.on_terminal, 2 if model else 1000)
+        )
 
 
 def _completed(cases: Iterable[Case], sex: str | None, excluded: list[str]) -> Iterable[Case]:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, BinaryIO
 
 from bioground.cli.stderr import harmless
-from bioground.files.layouts import explain, unexplained_labels
+from bioground.files.layouts import explain, suggested_by, unexplained_labels
 from bioground.files.output import as_text
 from bioground.reference.ontology import Ontology
 from bioground.results import Extraction, Mapping, Participant, RankedDisease, RankedGene, Ranking, Releases, TermInfo
@@ -102,7 +102,8 @@ def _name(candidate: RankedGene | RankedDisease) -> "Text":
 
 
 def _reasons(result: Ranking, candidate: RankedGene | RankedDisease) -> "Text":
-    parts = [(explain(evidence), _MATCH_STYLES.get(evidence.match, "")) for evidence in candidate.evidence]
+    parts = [(words, "cyan") for words in suggested_by(candidate)]
+    parts += [(explain(evidence), _MATCH_STYLES.get(evidence.match, "")) for evidence in candidate.evidence]
     if unexplained := unexplained_labels(result, candidate):
         parts.append((f"unexplained: {', '.join(unexplained)}", "dim"))
     return styled(*parts, separator="; ")

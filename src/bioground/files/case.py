@@ -11,6 +11,7 @@ _SEXES: dict[str, Sex | None] = {
     **dict.fromkeys(("male", "m", "man", "boy", "xy"), "male"),
     **dict.fromkeys(("", "u", "unknown", "unknown_sex", "other", "other_sex"), None),
 }
+_LISTS = ("hpo_ids", "excluded_hpo_ids", "uncertain_hpo_ids", "candidate_genes", "suggested_genes", "causal_genes")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -24,13 +25,15 @@ class Case:
     uncertain_hpo_ids: Sequence[str] = ()
     sex: str = ""
     candidate_genes: Sequence[str] = ()
+    suggested_genes: Sequence[str] = ()  # the best first
     causal_genes: Sequence[str] = ()  # of a solved case
     problems: tuple[str, ...] = ()
     unreadable: bool = False  # stands in for a file that could not be read
 
     def __post_init__(self) -> None:
-        for name in ("hpo_ids", "excluded_hpo_ids", "uncertain_hpo_ids", "candidate_genes", "causal_genes"):
-            object.__setattr__(self, name, as_tuple(getattr(self, name)))
+        for name in _LISTS:
+            if type(items := getattr(self, name)) is not tuple:
+                object.__setattr__(self, name, as_tuple(items))
 
 
 def as_tuple(items: str | Iterable[str]) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from itertools import chain, pairwise
 from typing import BinaryIO
 
 from bioground.files.html import render
-from bioground.files.layouts import explain
+from bioground.files.layouts import explain, suggested_by
 from bioground.results import Extraction, Mention, Ranking
 
 
@@ -35,4 +35,12 @@ def write_case_report(notes: Iterator[str], results: Iterable[Extraction | Ranki
     first = next(results)
     cases = ((result, list(segments(next(notes), result.mentions))) for result in chain([first], results))
     title = "Case report" if isinstance(first, Ranking) else "Phenotypes"
-    render("cases.html", file, title=title, cases=cases, releases=first.releases, explain=explain)
+    render(
+        "cases.html",
+        file,
+        title=title,
+        cases=cases,
+        releases=first.releases,
+        explain=explain,
+        suggested_by=suggested_by,
+    )

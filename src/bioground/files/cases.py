@@ -43,6 +43,7 @@ _CASE_COLUMNS = {
     "uncertain": ("uncertain hpo ids",),
     "sex": SEX_NAMES,
     "candidates": ("candidate genes", "candidates", "candidate gene"),
+    "suggested": ("suggested genes", "suggested gene"),
     "gene": ("causal gene", "causative gene", "diagnosed gene", *GENE_NAMES),
     "status": ("status",),
     "subject": ("subject",),
@@ -154,6 +155,8 @@ def _is_document(file: InputFile, schema: Schema) -> bool:
 
 
 def _from_row(row: Row, case_id: str) -> Case:
+    if row.headers.keys() <= {"id", "text"}:
+        return Case(id=case_id, text=row.raw("text"))
     return Case(
         id=case_id,
         text=row.raw("text"),
@@ -162,14 +165,14 @@ def _from_row(row: Row, case_id: str) -> Case:
         uncertain_hpo_ids=row.items("uncertain"),
         sex="".join(row.items("sex")),
         candidate_genes=row.items("candidates"),
+        suggested_genes=row.items("suggested"),
         causal_genes=row.items("gene"),
     )
 
 
 def _is_one_finding(row: Row) -> bool:
     """Whether the table has a row for each finding, as `extract` writes it, instead of one for each case."""
-    header = squeeze(row.headers.get("hpo_ids", ""))
-    return header in ("hpoid", "hpoterm", "hpocode")
+    return "hpo_ids" in row.headers and squeeze(row.headers["hpo_ids"]) in ("hpoid", "hpoterm", "hpocode")
 
 
 def _by_case(rows: Iterable[Row]) -> Iterator[list[Row]]:

@@ -19,6 +19,11 @@ def explain(evidence: Evidence) -> str:
     return f"{evidence.label} ~ {evidence.annotation_label}{via}"
 
 
+def suggested_by(candidate: RankedGene | RankedDisease) -> list[str]:
+    suggestions = candidate.suggestions if isinstance(candidate, RankedGene) else ()
+    return [f"suggested by {s.source} (place {s.place}, +{s.gain:.1f})" for s in suggestions]
+
+
 def unexplained_labels(ranking: Ranking, candidate: RankedGene | RankedDisease) -> list[str]:
     return [term.label for term in ranking.terms if term.hpo_id in candidate.unexplained]
 
@@ -26,16 +31,18 @@ def unexplained_labels(ranking: Ranking, candidate: RankedGene | RankedDisease) 
 def _result_rows(result: Extraction | Ranking, rows: Iterable[Sequence[Cell]], width: int) -> Rows:
     """A result with nothing in it still gets a row, and its problems stand on its first."""
     for number, row in enumerate(list(rows) or [[None] * width]):
-        yield result.id, *row, "" if number else " ".join(result.problems), result.releases.hpo
+        yield result.id, *row, "" if number else " ".join(result.problems), result.releases.hpo, result.releases.model
 
 
 def _mention_rows(extraction: Extraction) -> Rows:
-    rows = ((m.hpo_id, m.label, m.text, m.start, m.end, m.status, m.subject) for m in extraction.mentions)
-    return _result_rows(extraction, rows, 7)
+    rows = ((m.hpo_id, m.label, m.text, m.start, m.end, m.status, m.subject, m.source) for m in extraction.mentions)
+    return _result_rows(extraction, rows, 8)
 
 
 def _reasons(ranking: Ranking, candidate: RankedGene | RankedDisease) -> tuple[str, str]:
-    return "; ".join(map(explain, candidate.evidence)), "; ".join(unexplained_labels(ranking, candidate))
+    return "; ".join([*suggested_by(candidate), *map(explain, candidate.evidence)]), "; ".join(
+        unexplained_labels(ranking, candidate)
+    )
 
 
 def _gene_rows(ranking: Ranking) -> Rows:
@@ -72,12 +79,14 @@ def _term_rows(term: TermInfo) -> Rows:
 def _participant_rows(p: Participant) -> Rows:
     lists = (",".join(ids) for ids in (p.hpo_ids, p.excluded_hpo_ids, p.uncertain_hpo_ids))
     answers = "; ".join(f"{a.label} {a.status} ({a.item}: {a.answer})" for a in p.answers)
-    yield p.id, p.sex, *lists, answers, " ".join(p.problems), p.releases.hpo
+    yield p.id, p.sex, *lists, answers, " ".join(p.problems), p.releases.hpo, p.releases.model
 
 
-_TAIL = ("problems", "hpo_release")
+_TAIL = ("problems", "hpo_release", "model")
 MENTIONS = Layout(
-    "Phenotypes", ("id", "hpo_id", "label", "text", "start", "end", "status", "subject", *_TAIL), _mention_rows
+    "Phenotypes",
+    ("id", "hpo_id", "label", "text", "start", "end", "status", "subject", "source", *_TAIL),
+    _mention_rows,
 )
 GENES = Layout("Genes", ("id", "rank", "symbol", "score", "diseases", "evidence", "unexplained", *_TAIL), _gene_rows)
 DISEASES = Layout(

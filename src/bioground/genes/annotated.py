@@ -119,7 +119,7 @@ class AnnotationScorer:
         links = ((1 - POOLED_SHARE) * comparison.fit).take(self._link_disease) + self._link_priors[query.sex]
         best = links.max(initial=0) - _HEADROOM
         odds = np.bincount(self._link_gene, np.exp(links - best), len(self.gene_diseases))
-        scores: Floats = np.log(np.maximum(odds, np.finfo(float).tiny)) + best
+        scores: Floats = np.log(odds + 1e-300) + best
         return scores + POOLED_SHARE * comparison.fit[self.first_gene_group :]
 
     def diseases_best_first(self, gene: int, comparison: Comparison) -> list[int]:

@@ -1,11 +1,12 @@
 """From a case as the user gave it to its ranking."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from bioground import progress
-from bioground.errors import InputError
+from bioground.errors import InputError, NoReply
 from bioground.files.case import Case, read_sex
 from bioground.genes.candidates import listing, resolve_genes
 from bioground.genes.inheritance import MODES
@@ -14,9 +15,10 @@ from bioground.genes.ranker import Ranker
 from bioground.phenotypes import findings
 from bioground.phenotypes.term_lists import TermListReader
 from bioground.reference import Reference
-from bioground.results import Mention, RankedDisease, RankedGene, Ranking, Status
+from bioground.results import Mention, RankedDisease, RankedGene, Ranking, Status, Term
 
 if TYPE_CHECKING:
+    from bioground.models.model import Model
     from bioground.phenotypes.notes import Extractor
 
 UNCERTAIN_WEIGHT = 0.5
@@ -44,11 +46,16 @@ class CaseRanker:
         inheritance: Iterable[str] = (),
         candidates: Sequence[str] | None = None,
         solved: Iterable[Case] | None = None,
+        model: "Model | None" = None,
     ) -> None:
         if top is not None and top < 0:
             raise InputError("top must be a number of genes, or 0 for all")
         if by not in ("gene", "disease"):
             raise InputError(f"results are ranked by gene or by disease, not by {by!r}")
+        if model and by == "disease":
+            raise InputError("a model suggests genes, so it cannot help to rank by disease")
+        self._model = model
+        self._releases = replace(reference.releases, model=model.name if model else None)
         self._reference, self._top, self._by = reference, top or None, by
         self._modes = [_mode(name) for names in inheritance for name in names.split(",")]
         self._lists = TermListReader(reference, lambda text: self._extractor.find(text))
@@ -62,14 +69,12 @@ class CaseRanker:
         found = self._findings(case, mentions, problems)
         genes: Sequence[RankedGene] = ()
         diseases: Sequence[RankedDisease] = ()
+        terms = findings.as_terms(self._reference.ontology, found)
         if profile := _profile(found, case, problems):
-            genes, diseases = self._ranked(profile, case, problems)
+            genes, diseases = self._ranked(profile, terms, case, problems)
         elif not case.unreadable:
             problems.append(self._why_no_terms(case, mentions, found))
-        terms = findings.as_terms(self._reference.ontology, found)
-        return Ranking(
-            case.id, terms, tuple(genes), tuple(diseases), mentions, tuple(problems), self._reference.releases
-        )
+        return Ranking(case.id, terms, tuple(genes), tuple(diseases), mentions, tuple(problems), self._releases)
 
     @cached_property
     def _extractor(self) -> "Extractor":
@@ -93,7 +98,7 @@ class CaseRanker:
         return findings.consistent(ontology, found, problems)
 
     def _ranked(
-        self, profile: Profile, case: Case, problems: list[str]
+        self, profile: Profile, terms: Sequence[Term], case: Case, problems: list[str]
     ) -> tuple[list[RankedGene], list[RankedDisease]]:
         problems += self._shared_problems
         candidates = self._candidates
@@ -104,7 +109,10 @@ class CaseRanker:
                     f"These candidates are not in the list for all cases, and are not ranked: {listing(outside)}."
                 )
             candidates = own if candidates is None else own & candidates
-        genes = self._ranker.rank_genes(profile, self._top, inheritance=self._modes, candidates=candidates)
+        suggested = self._suggested(profile, terms, case, candidates or (), problems)
+        genes = self._ranker.rank_genes(
+            profile, self._top, inheritance=self._modes, candidates=candidates, suggested=suggested
+        )
         diseases = []
         if self._by == "disease":
             diseases = self._ranker.rank_diseases(profile, self._top, inheritance=self._modes, candidates=candidates)
@@ -117,14 +125,35 @@ class CaseRanker:
             problems.append("None of these explains any of the patient's terms, so their order means little.")
         return genes, diseases
 
+    def _suggested(
+        self, profile: Profile, terms: Sequence[Term], case: Case, candidates: Collection[str], problems: list[str]
+    ) -> dict[str, list[str]]:
+        lists = {"suggested_genes": case.suggested_genes} if case.suggested_genes else {}
+        if lists and self._by == "disease":
+            problems.append("Suggested genes play no part in the order of diseases.")
+        if self._model:
+            from bioground.genes.suggesting import suggest
+
+            try:
+                lists[self._model.name] = suggest(self._model, terms, profile.sex, case.text, candidates)
+            except NoReply as error:
+                problems.append(f"The model gave no genes, so it plays no part in this ranking: {error}.")
+        suggested = {}
+        for source, names in lists.items():
+            messages: list[str] = []
+            suggested[source] = resolve_genes(self._reference.hgnc, names, messages)
+            problems += (f"From {source}: {message}" for message in messages)
+        return suggested
+
     def _rankable(self, names: Sequence[str], problems: list[str]) -> set[str]:
         symbols = resolve_genes(self._reference.hgnc, names, problems)
         if silent := [symbol for symbol in symbols if symbol not in self._ranker.symbols]:
             version = self._reference.ontology.version
             problems.append(
-                f"These candidates have no annotations in HPO {version}, so cannot be ranked: {listing(silent)}."
+                f"These candidates have no annotations in HPO {version}, so cannot be ranked "
+                f"unless they are suggested: {listing(silent)}."
             )
-        return set(symbols) - set(silent)
+        return set(symbols)
 
     def _why_no_terms(self, case: Case, mentions: Sequence[Mention], found: findings.Findings) -> str:
         if found or mentions:

@@ -42,7 +42,7 @@ class Explainer:
         for position, term in query.as_given:
             found = None
             for comparison, group, sources in witnesses:
-                code = comparison.matches[position].item(group)
+                code = comparison.matches[position][group]
                 via = code & TERM_MASK
                 if code and (via == term or not found):
                     found = self._evidence(term, via, comparison.table, group, sources)

@@ -1,5 +1,6 @@
 """Ranks genes or diseases for a patient. See docs/rank-method.md."""
 
+from collections import ChainMap
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -10,6 +11,7 @@ from bioground.genes.annotated import AnnotationScorer
 from bioground.genes.catalogue import load_catalogue
 from bioground.genes.comparison import Comparison, compare
 from bioground.genes.evidence import Explainer, Witness
+from bioground.genes.fusion import Suggested, fitted, fuse
 from bioground.genes.inheritance import MODES, Flags
 from bioground.genes.profile import Profile, SolvedCase
 from bioground.genes.query import Query, make_query
@@ -17,7 +19,7 @@ from bioground.genes.solved import SolvedScorer
 from bioground.genes.weights import Floats, Numbers, load_weights
 from bioground.reference import Reference
 from bioground.reference.ragged import Ragged
-from bioground.results import Disease, RankedDisease, RankedGene
+from bioground.results import Disease, RankedDisease, RankedGene, Suggestion
 
 _DECIMALS = 3
 
@@ -67,8 +69,24 @@ class Ranker:
         *,
         inheritance: Collection[str] = (),
         candidates: Collection[str] | None = None,
+        suggested: Suggested | None = None,
     ) -> list[RankedGene]:
-        return self.top_genes(self.score_genes(profile, inheritance), top, candidates)
+        scored = self.score_genes(profile, inheritance)
+        scores, names = scored.scores, self._names
+        wanted = scored.in_scope if candidates is None else scored.in_scope & self._flag_genes(candidates)
+        suggestions = {}
+        if suggested:
+            # A gene that only a suggestion knows starts as a middling one, and has no mode of inheritance.
+            new = list(dict.fromkeys(s for symbols in suggested.values() for s in symbols if s not in self.symbols))
+            allowed = [not inheritance and (candidates is None or symbol in candidates) for symbol in new]
+            scores = np.append(scores, np.full(len(new), np.median(scores)))
+            names, wanted = [*names, *new], np.append(wanted, np.array(allowed, bool))
+            numbers = ChainMap({symbol: gene for gene, symbol in enumerate(new, len(self._names))}, self.symbols)
+            suggestions = fuse(scores, numbers, suggested, fitted())
+        return [
+            self._ranked_gene(rank, gene, names[gene], score, scored, tuple(suggestions.get(gene, ())))
+            for rank, (gene, score) in enumerate(_best(scores, np.flatnonzero(wanted), names, top), 1)
+        ]
 
     def score_genes(self, profile: Profile, inheritance: Collection[str] = ()) -> GeneScores:
         query, scorer = make_query(profile, self._reference.ontology), self._scorer_for(inheritance)
@@ -83,11 +101,6 @@ class Ranker:
             # A gene that only solved cases know has no mode of inheritance.
             in_scope = np.append(in_scope, np.full(len(self._names) - self._annotated, not inheritance))
         return GeneScores(scores, in_scope, query, scorer, annotations, solved, bonuses)
-
-    def top_genes(self, scored: GeneScores, top: int | None, candidates: Collection[str] | None) -> list[RankedGene]:
-        wanted = scored.in_scope if candidates is None else scored.in_scope & self._flag_genes(candidates)
-        best = _best(scored.scores, np.flatnonzero(wanted), self._names, top)
-        return [self._ranked_gene(rank, gene, score, scored) for rank, (gene, score) in enumerate(best, 1)]
 
     def rank_diseases(
         self,
@@ -121,8 +134,10 @@ class Ranker:
         gains: Floats = np.maximum(fit - np.median(annotations.fit[-self._annotated :]), 0)
         return gains + np.median(scores)
 
-    def _ranked_gene(self, rank: int, gene: int, score: float, scored: GeneScores) -> RankedGene:
-        symbol, ids = self._names[gene], self._annotations.disease_ids
+    def _ranked_gene(
+        self, rank: int, gene: int, symbol: str, score: float, scored: GeneScores, suggestions: tuple[Suggestion, ...]
+    ) -> RankedGene:
+        ids = self._annotations.disease_ids
         diseases, witnesses = [], []
         if gene < self._annotated:
             ncbi_id = self._annotations.gene_ncbi_ids[gene]
@@ -131,10 +146,10 @@ class Ranker:
             witnesses = [Witness(scored.annotations, group, ids.__getitem__) for group in groups]
         else:
             ncbi_id = self._reference.hgnc.ncbi_id(symbol)
-        if self._solved and scored.solved and scored.solved_bonuses[gene]:
+        if self._solved and scored.solved and symbol in self._solved.groups and scored.solved_bonuses[gene]:
             witnesses.append(Witness(scored.solved, self._solved.groups[symbol], self._solved.sources.__getitem__))
         reasons = self._explainer.explain(scored.query, witnesses)
-        return RankedGene(rank, symbol, ncbi_id, score, tuple(map(self._disease, diseases)), *reasons)
+        return RankedGene(rank, symbol, ncbi_id, score, tuple(map(self._disease, diseases)), *reasons, suggestions)
 
     def _scorer_for(self, inheritance: Collection[str]) -> AnnotationScorer:
         if unknown := sorted(set(inheritance) - set(MODES)):

@@ -25,7 +25,7 @@ _LARGEST_VALUE = 8.0
 _NO_MATCH = -(1 << 30)
 # A term that this share of the groups have gets a ready-made row, which is faster than scattering its entries.
 _COMMON_SHARE = 0.1
-_REMEMBERED_TERMS = 600  # 70 kB each
+_REMEMBERED_TERMS = 400  # 140 kB each
 
 
 def compile_table(
@@ -89,17 +89,17 @@ class MatchTable:
         # Memory views give single values several times as fast as arrays do.
         self._views = [part[name].data for name in ("group", "finding")]
         self._finding_views = [part[f"finding_{name}"].data for name in ("term", "source", "frequency")]
-        # For a term, a code for each group; 0 where nothing matches. A few common terms make up most of a cohort.
+        # For a term, a code and its value for each group; 0 where nothing matches. A few terms fill most cases.
         self.matches = lru_cache(maxsize=_REMEMBERED_TERMS)(self._match)
 
-    def _match(self, term: int) -> Codes:
+    def _match(self, term: int) -> tuple[memoryview, Floats]:
         codes = np.full(len(self.cost_per_term), _NO_MATCH, np.int32)
         self._match_ancestors(term, codes)
         codes += self._ancestor_shift[term]
         span = self._span(term)
         codes.put(self._group[span], self._own[span])
         codes *= codes > TERM_MASK
-        return codes
+        return codes.data, (codes >> TERM_BITS).astype(np.float32)
 
     def conflicts(self, term: int, other_sex: int | None) -> tuple[Numbers, Floats]:
         """The groups that have a term which the patient lacks, and how strongly each expects it."""

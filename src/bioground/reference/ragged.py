@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from typing import Self
 
@@ -36,7 +37,13 @@ class Ragged:
         return len(self.starts) - 1
 
     def __getitem__(self, row: int) -> list[int]:
-        return self.values[self.starts[row] : self.starts[row + 1]].tolist()  # type: ignore[no-any-return]
+        starts, values = self._views
+        return values[starts[row] : starts[row + 1]].tolist()
+
+    @cached_property
+    def _views(self) -> tuple[memoryview, memoryview]:
+        """They give small slices several times as fast as arrays do."""
+        return self.starts.data, self.values.data
 
     def owners(self) -> Ints:
         """The row that each of `values` belongs to."""

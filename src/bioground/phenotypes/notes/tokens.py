@@ -11,7 +11,8 @@ from bioground.phenotypes.notes.words import read_word
 
 _TOKEN = re.compile(
     r"""(
-        [\w\u0300-\u036f\u00ad]+ (?: ['’][st]\b | (?<=\d)\.\d+ | -\x1f+\w+ )?
+        [a-zA-Z]++ (?=[ ,])  # the usual word, which the next line would find more slowly
+      | [\w\u0300-\u036f\u00ad]++ (?: ['’][st]\b | (?<=\d)\.\d+ | -\x1f+\w+ )?
       | [.,;:!?()\[\]/&+=|•—\n\r\f\v\u2028\u2029]
       | [-–](?<![^\s(].)(?![^\s)])
     )""",
@@ -44,7 +45,7 @@ class Tokens:
 
 
 def tokenize(text: str) -> Tokens:
-    pieces = _TOKEN.split(_LINE_BREAK.sub(_unwrap, text))
+    pieces = _TOKEN.split(_LINE_BREAK.sub(_unwrap, text) if "\n" in text or "\r" in text else text)
     if len(pieces) == 1:
         return Tokens(text, (), (), "", [])
     plain, keys, kinds = zip(*map(_read_word, pieces[1::2]), strict=True)
@@ -56,12 +57,12 @@ def phrase_keys(phrase: str) -> list[str]:
     return [key for key in tokenize(phrase).keys if key]
 
 
-def passages(text: str) -> Iterator[tuple[int, str]]:
-    """Pieces of a long text with their offsets, cut between sentences where possible, to bound memory."""
+def passages(text: str, longest: int = _LONGEST_PASSAGE) -> Iterator[tuple[int, str]]:
+    """Pieces of a long text with their offsets, cut between paragraphs or sentences where possible."""
     start = 0
-    while len(text) - start > _LONGEST_PASSAGE:
-        limit = start + _LONGEST_PASSAGE
-        cuts = (text.rfind(mark, limit - _LONGEST_PASSAGE // 2, limit) for mark in (". ", ".\n", ".\r", "\n", " "))
+    while len(text) - start > longest:
+        limit = start + longest
+        cuts = (text.rfind(mark, limit - longest // 2, limit) for mark in ("\n\n", ". ", ".\n", ".\r", "\n", " "))
         end = next((cut + 1 for cut in cuts if cut >= 0), limit)
         yield start, text[start:end]
         start = end

@@ -21,7 +21,7 @@ Floats = NDArray[np.floating[Any]]
 PREGNANCY_HISTORY = "HP:0002686"
 
 _FOLDER = Path(__file__).with_name("data")
-RECIPE = [Path(__file__), _FOLDER / "lay_names.txt", *dictionary.RECIPE]
+_RECIPE = [Path(__file__), _FOLDER / "lay_names.txt", *dictionary.RECIPE]
 _SHORTEST_MENDED = 6
 
 
@@ -104,7 +104,7 @@ def _shortenings(word: str) -> set[str]:
 
 
 def load_lexicon(reference: Reference) -> Lexicon:
-    return Lexicon(reference.compiled("lexicon", lambda: _compile(reference), "Indexing words", ["ontology"], RECIPE))
+    return Lexicon(reference.compiled("lexicon", lambda: _compile(reference), "Indexing words", ["ontology"], _RECIPE))
 
 
 def _compile(reference: Reference) -> Part:

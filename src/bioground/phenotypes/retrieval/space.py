@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import zlib
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -14,12 +15,11 @@ from bioground.errors import DataError
 from bioground.models import embedding
 from bioground.models.embedder_files import DEFAULT_EMBEDDER, find_embedder
 from bioground.models.embedding import Embedder, Vectors, unit
-from bioground.phenotypes.retrieval import lexicon
 from bioground.phenotypes.retrieval.lexicon import Floats, load_lexicon
 from bioground.reference import Reference, index
 from bioground.reference.ragged import Ints
 
-_RECIPE = [Path(__file__), Path(embedding.__file__), *lexicon.RECIPE]
+_RECIPE = [Path(__file__), Path(embedding.__file__)]
 _DIMENSIONS = 256
 _SHRINKAGE = 0.3
 _DEFINITION_WORDS = 28
@@ -31,11 +31,16 @@ class Space:
         self._reference, self._files = reference, find_embedder(embedder)
         self._embedder = Embedder(self._files)
         self.lexicon = load_lexicon(reference)
-        part = self.compiled("names", self._compile_names)
+        self._key = hashlib.blake2b(digest_size=10)
+        for path in (*filter(None, self._files), *_RECIPE):
+            self._key.update(str(zlib.crc32(path.read_bytes())).encode())
+        self._key.update("\n".join(self.lexicon.names).encode() + self.lexicon.name_term.tobytes())
+        part = self._compiled("names", [], self._compile_names)
         self._centre: Vectors = part["centre"]
         self._projection: Vectors = part["projection"]
         self.names: Vectors = part["names"]
-        self.words: Vectors = part["words"]  # for each of the lexicon's keys
+        words = self._compiled("words", self.lexicon.key_words, self._compile_words)
+        self.words: Vectors = words["words"]  # for each of the lexicon's keys
         self.vector = lru_cache(maxsize=20_000)(self._vector)
         self.similarity = lru_cache(maxsize=128)(self._similarity)
         self.to_definitions = lru_cache(maxsize=32)(self._to_definitions)
@@ -53,12 +58,14 @@ class Space:
     @cached_property
     def definitions(self) -> Vectors:
         """A vector for each term. One with no definition has that of its label."""
-        return self.compiled("definitions", self._compile_definitions)["definitions"]  # type: ignore[no-any-return]
+        part = self._compiled("definitions", self._reference.wording.definitions, self._compile_definitions)
+        return part["definitions"]  # type: ignore[no-any-return]
 
-    def compiled(self, name: str, build: Callable[[], index.Part], recipe: Sequence[Path] = ()) -> index.Part:
-        model = hashlib.blake2b(index.fingerprint(filter(None, self._files), []).encode(), digest_size=4).hexdigest()
-        description = f"Embedding the {name}, once"
-        return self._reference.compiled(f"{name}_{model}", build, description, ["ontology"], [*_RECIPE, *recipe])
+    def _compiled(self, name: str, texts: Sequence[str], build: Callable[[], index.Part]) -> index.Part:
+        """These are slow to make, so they are named after their very texts, and outlive other changes."""
+        key = self._key.copy()
+        key.update("\n".join(texts).encode())
+        return index.load_or_build(f"embedded_{name}", key.hexdigest(), build, f"Embedding HPO's {name}, once")
 
     def _vector(self, phrase: str) -> Vectors:
         return self._project(self._embedder.embed(phrase.lower()))
@@ -72,17 +79,13 @@ class Space:
             return embedder.embed_many(texts, advance)
 
     def _compile_names(self) -> index.Part:
-        count = len(self.lexicon.names)
-        vectors = self._embed_all([*self.lexicon.names, *self.lexicon.key_words], "names and words")
-        self._centre = vectors[:count].mean(axis=0)
-        self._projection = _synonym_projection(vectors[:count] - self._centre, self.lexicon.name_term)
-        projected = self._project(vectors)
-        return {
-            "centre": self._centre,
-            "projection": self._projection,
-            "names": projected[:count],
-            "words": projected[count:],
-        }
+        vectors = self._embed_all(self.lexicon.names, "names")
+        self._centre = vectors.mean(axis=0)
+        self._projection = _synonym_projection(vectors - self._centre, self.lexicon.name_term)
+        return {"centre": self._centre, "projection": self._projection, "names": self._project(vectors)}
+
+    def _compile_words(self) -> index.Part:
+        return {"words": self._project(self._embed_all(self.lexicon.key_words, "words"))}
 
     def _compile_definitions(self) -> index.Part:
         texts, terms = self._reference.wording.definitions, self.lexicon.terms

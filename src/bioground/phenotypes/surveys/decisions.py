@@ -35,6 +35,11 @@ class Decision:
     rule: Rule | None
     by_curator: bool = False
     problems: tuple[str, ...] = ()
+    model: str = ""  # that made the choice in the file
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in ("review", "no_match") and not self.by_curator
 
 
 def read_decisions(path: str | os.PathLike[str], reference: Reference) -> list[Decision]:
@@ -58,6 +63,7 @@ def _decision(source: MappingRow, reference: Reference) -> Decision:
         rule,
         row.text("source") == "curator",
         tuple(problems),
+        "" if row.text("source") in ("automatic", "curator") else row.text("source"),
     )
     if term is None:
         if problems:  # its id is of no use in this release

@@ -1,6 +1,7 @@
 """From the choice of a term to a whole mapping: whom the item is about, and what each answer means."""
 
 import re
+from dataclasses import replace
 
 from bioground.files.question import Question, choices_in
 from bioground.phenotypes.retrieval.lexicon import PREGNANCY_HISTORY
@@ -62,7 +63,8 @@ def describe(question: Question, choice: Choice, retriever: Retriever, releases:
         shown_if=question.shown_if,
         source=choice.source,
         problems=tuple(problems),
-        releases=releases,
+        releases=releases if choice.source in ("automatic", "curator") else replace(releases, model=choice.source),
+        trace=choice.trace,
     )
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from bioground.files.question import Question
 from bioground.phenotypes.retrieval import open_space
@@ -15,6 +16,9 @@ from bioground.reference import Reference
 from bioground.reference.names import plain
 from bioground.results import Mapping, Releases
 
+if TYPE_CHECKING:
+    from bioground.phenotypes.agent.graph import Agent
+
 
 class Mapper:
     def __init__(self, reference: Reference, *, fast: bool = False, embedder: str | None = None) -> None:
@@ -26,9 +30,11 @@ class Mapper:
         choice = replace(choice, problems=(*self._problems, *choice.problems))
         return describe(question, choice, self.offline.retriever, self.releases)
 
-    def map(self, question: Question, curated: "Curated | None" = None) -> Mapping:
+    def map(self, question: Question, curated: "Curated | None" = None, agent: "Agent | None" = None) -> Mapping:
         choice = self.offline.choose(question)
         decision = curated.decision_for(question) if curated else None
+        if agent and (not decision or decision.is_open) and agent.wants(question, choice):
+            choice = agent.choose(question, choice)
         return self.as_decided(question, decision, choice) if decision else self.describe(question, choice)
 
     def as_decided(self, question: Question, decision: Decision, automatic: Choice | None = None) -> Mapping:
@@ -49,14 +55,15 @@ class Mapper:
         if automatic and term is not None and term == automatic.term and not decision.relation:
             choice = replace(choice, relation=automatic.relation)
         # A row that nobody changed is not the curator's work, and an undecided one is decided afresh.
-        is_undecided = decision.status in ("review", "no_match") and not decision.by_curator
         same = automatic and (automatic.status, automatic.term, automatic.relation) == (
             choice.status,
             term,
             choice.relation,
         )
-        if automatic and (is_undecided or (same and not decision.by_curator)):
+        if automatic and (decision.is_open or (same and not decision.by_curator)):
             choice = replace(automatic, problems=(*automatic.problems, *decision.problems))
+        elif automatic and decision.model and not decision.by_curator:
+            choice = replace(choice, source=decision.model, reason="The curated file has the model's choice.")
         mapping = self.describe(question, choice)
         rule = read_rule(mapping.answers)
         if decision.rule is not None and (decision.rule.keys() != {"*"} or term is None):

@@ -35,6 +35,8 @@ class Choice:
     candidates: tuple[tuple[int, float], ...] = ()  # each term with its score
     source: str = "automatic"
     problems: tuple[str, ...] = ()
+    names_several: bool = False
+    trace: tuple[str, ...] = ()
 
 
 class OfflineMapper:
@@ -52,9 +54,9 @@ class OfflineMapper:
         return mapper
 
     def choose(self, question: Question) -> Choice:
-        if reason := ruled_out(question):
-            return Choice("not_mappable", _RULE_CONFIDENCE, reason, Reading(""))
         reading = self.read(question)
+        if reason := ruled_out(question):
+            return Choice("not_mappable", _RULE_CONFIDENCE, reason, reading)
         if not reading.topic:
             return Choice("not_mappable", _RULE_CONFIDENCE, "It names nothing to map.", reading)
         if has_other_answers(question) and not self.retriever.mentioned(reading):
@@ -99,4 +101,7 @@ class OfflineMapper:
         if broadened.term != best.term:
             confidence = min(confidence, 0.5)  # the estimate was for another term
         sure = confidence >= REVIEW_BELOW and not doubts and not broadened.needs_review
-        return Choice("mapped" if sure else "review", confidence, reason, reading, broadened.term, relation, candidates)
+        choice = Choice(
+            "mapped" if sure else "review", confidence, reason, reading, broadened.term, relation, candidates
+        )
+        return replace(choice, names_several=bool(broadened.findings) and reading.parts != reading.examples)

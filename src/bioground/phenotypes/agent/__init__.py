@@ -1,0 +1,1 @@
+"""Mapping and extraction with a language model, which only ever chooses among real terms."""
