@@ -102,7 +102,15 @@ def model_calls(setting: Setting) -> bool:
     return report("3,000 model calls", figures, "80%", rate >= 0.8 * ideal)
 
 
-JOBS = (first_run, rank_cohort, rank_note, extract_corpus, map_dictionary, model_calls)
+def bench_report(setting: Setting) -> bool:
+    table, page = setting.shared / "data/verdicts/gene_prioritization.csv", setting.scratch / "report.html"
+    (cost,) = median_costs(
+        [[BIOGROUND, "bench", "report", table, "--by", "model,prompt,top", "-o", page]], setting.repeats
+    )
+    return report("report on 26,466 verdicts", f"{cost.seconds:.1f} s", "under 15 s", cost.seconds < 15)
+
+
+JOBS = (first_run, rank_cohort, rank_note, extract_corpus, map_dictionary, model_calls, bench_report)
 BENCHMARKS = {job.__name__: job for job in JOBS}
 
 if __name__ == "__main__":

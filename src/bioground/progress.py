@@ -27,3 +27,8 @@ def show_with(display: Display) -> None:
 def step(description: str, total: int | None = None) -> AbstractContextManager[Advance]:
     """Wrap slow work; call the yielded function with each amount of `total` that is done."""
     return _display(description, total)
+
+
+def tell(message: str) -> None:
+    """For what the user should see, although nothing is wrong."""
+    log.warning(message, extra={"plain": True})

@@ -97,7 +97,9 @@ def _node_models(choices: list[str], model: "Model | None") -> "dict[str, Model]
         if not model or not name:
             raise InputError("--node-model takes NODE=MODEL, and needs --model")
         # On a server of the user's own, every node stays there.
-        models[node] = model.sibling(name, None if model.endpoint.provider else model.endpoint.address)
+        models[node] = model.sibling(
+            name, None if model.endpoint.provider else model.endpoint.address, None, model.temperature
+        )
     return models
 
 

@@ -31,7 +31,9 @@ class _Messages(logging.Handler):
         message = record.getMessage()
         if hash(message) not in self._said:
             self._said.add(hash(message))
-            say(f"Warning: {message}" if record.levelno >= logging.WARNING else message)
+            say(
+                f"Warning: {message}" if record.levelno >= logging.WARNING and not hasattr(record, "plain") else message
+            )
 
 
 @contextmanager

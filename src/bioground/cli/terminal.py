@@ -1,13 +1,14 @@
 """Results as readable tables, for a terminal."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO, TypeVar
 
 from bioground.cli.stderr import harmless
 from bioground.files.layouts import explain, suggested_by, unexplained_labels
 from bioground.files.output import as_text
+from bioground.files.writers import Layout
 from bioground.reference.ontology import Ontology
 from bioground.results import Extraction, Mapping, Participant, RankedDisease, RankedGene, Ranking, Releases, TermInfo
 
@@ -16,6 +17,11 @@ if TYPE_CHECKING:
     from rich.table import Table
     from rich.text import Text
 
+    from bioground.bench.task import Table as ReportTable
+
+T = TypeVar("T")
+
+_MOST_ROWS = 60
 _STATUS_STYLES = {"present": "green", "excluded": "red", "uncertain": "yellow"}
 _MAPPING_STYLES = {"mapped": "green", "review": "yellow", "no_match": "red", "not_mappable": "dim"}
 _MATCH_STYLES = {"exact": "green", "conflict": "red"}
@@ -169,3 +175,26 @@ def show_terms(ontology: Ontology, terms: Iterable[TermInfo], file: BinaryIO) ->
             table.add_row(other.hpo_id, other.label, " ".join(other.problems) or other.matched)
         console.print(table if others else "")
         show_releases(console, Releases(ontology.version))
+
+
+def show_layout(layout: Layout[T], results: Iterable[T], file: BinaryIO) -> None:
+    with console_on(file) as console:
+        console.print(_plain_table(layout.columns, layout.rows(results)))
+
+
+def show_tables(tables: Iterable["ReportTable"], file: BinaryIO) -> None:
+    with console_on(file) as console:
+        for table in tables:
+            more = f"{len(table.rows) - _MOST_ROWS:,} more rows are in the HTML report." * (
+                len(table.rows) > _MOST_ROWS
+            )
+            console.print(styled((table.title, "bold"), (table.note, "dim"), (more, "dim"), separator="\n"))
+            console.print(_plain_table(table.columns, table.rows[:_MOST_ROWS]))
+
+
+def _plain_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> "Table":
+    table = new_table(*map(harmless, columns))
+    for row in rows:
+        cells = ("" if cell is None else f"{cell:.4g}" if isinstance(cell, float) else str(cell) for cell in row)
+        table.add_row(*(styled((cell, "")) for cell in cells))
+    return table

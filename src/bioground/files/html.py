@@ -6,11 +6,11 @@ from typing import Any, BinaryIO
 from bioground.files.output import as_text
 
 
-def render(template: str, file: BinaryIO, **values: Any) -> None:
+def render(template: str, file: BinaryIO, *folders: Path, **values: Any) -> None:
     import jinja2
 
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        loader=jinja2.FileSystemLoader([*folders, Path(__file__).with_name("templates")]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

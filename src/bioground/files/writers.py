@@ -35,6 +35,12 @@ class Layout(Generic[T]):
         return (row for result in results for row in self.rows_of(result))
 
 
+def flat(value: object) -> Cell:
+    if isinstance(value, list | tuple):
+        return "; ".join(map(str, value))
+    return int(value) if isinstance(value, bool) else value if isinstance(value, int | float | None) else str(value)
+
+
 def common_writers(layout: Layout[T]) -> dict[str, Writer[T]]:
     return {
         "tsv": partial(write_delimited, layout, "\t"),

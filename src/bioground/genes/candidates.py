@@ -21,7 +21,7 @@ _DATES = [
 def resolve_genes(hgnc: Hgnc, cells: Iterable[str], problems: list[str]) -> list[str]:
     """The distinct approved symbols, in order. Whatever is replaced or set aside adds to `problems`."""
     symbols, replaced, unknown = [], [], []
-    for name in dict.fromkeys(name for cell in cells for name in _SEPARATOR.split(cell) if name):
+    for name in split_names(cells):
         match = hgnc.resolve(name)
         if match.kind == "unknown":
             match = _from_date(hgnc, name)
@@ -40,6 +40,10 @@ def resolve_genes(hgnc: Hgnc, cells: Iterable[str], problems: list[str]) -> list
     if unknown:
         problems.append(f"These are not genes in HGNC, and were set aside: {listing(unknown)}.")
     return list(dict.fromkeys(symbols))
+
+
+def split_names(cells: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(name for cell in cells for name in _SEPARATOR.split(cell) if name))
 
 
 def listing(names: Sequence[str]) -> str:

@@ -1,6 +1,7 @@
 """Sends requests through pydantic-ai, with a rate limit, a time-out and retries."""
 
 import asyncio
+import base64
 import os
 import random
 import re
@@ -12,6 +13,7 @@ from typing import Any, TypeVar
 
 os.environ["PYDANTIC_AI_NO_VERSION_CHECK"] = "1"
 
+import numpy as np
 import pydantic_ai
 from pydantic_ai import exceptions, messages
 from pydantic_ai.models import Model, ModelRequestParameters, infer_model
@@ -23,7 +25,7 @@ from bioground.errors import ModelError, NoReply
 from bioground.models.chat_format import TOO_LONG
 from bioground.models.endpoint import OWN_KEY_VARIABLE, Endpoint, without_secrets
 from bioground.models.own_server import OwnServer
-from bioground.models.requests import Finish, Reply, Request
+from bioground.models.requests import Finish, Reply, Request, estimate_tokens
 
 T = TypeVar("T")
 
@@ -93,6 +95,8 @@ class Client:
         started = time.monotonic()
         try:
             async with asyncio.timeout(self._timeout):
+                if request.messages[0][0] == "embed":
+                    return await self._embed([text for _, text in request.messages], model)
                 response = await model.request(_history(request), settings, self._parameters(request, model))
         finally:
             self._idle.append(model)
@@ -105,6 +109,18 @@ class Client:
             response.usage.output_tokens,
             round(time.monotonic() - started, 3),
         )
+
+    async def _embed(self, texts: list[str], model: Model) -> Reply:
+        """The reply's text is the vectors, packed."""
+        if isinstance(model, OwnServer):
+            body = await model.post("embeddings", {"model": self._endpoint.name, "input": texts})
+            vectors = [item["embedding"] for item in sorted(body["data"], key=lambda item: item["index"])]
+            tokens = body.get("usage", {}).get("prompt_tokens", 0)
+        else:
+            result = await pydantic_ai.Embedder(str(self._endpoint)).embed_documents(texts)
+            vectors, tokens = list(result.embeddings), result.usage.input_tokens
+        packed = np.array(vectors, "<f4").reshape(len(texts), -1).tobytes()
+        return Reply(base64.b64encode(packed).decode(), "stop", tokens or estimate_tokens("".join(texts)))
 
     def _parameters(self, request: Request, model: Model) -> ModelRequestParameters:
         if not request.schema:

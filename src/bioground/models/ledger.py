@@ -27,6 +27,10 @@ class Usage:
         self.output_tokens += output_tokens
         self.cost = None if cost is None or self.cost is None else self.cost + cost
 
+    def scaled(self, factor: float) -> "Usage":
+        tokens = round(self.input_tokens * factor), round(self.output_tokens * factor)
+        return Usage(round(self.sent * factor), 0, 0, *tokens, self.cost and self.cost * factor)
+
     def tokens_and_cost(self) -> str:
         return f"{self.input_tokens:,} input and {self.output_tokens:,} output tokens, cost {dollars(self.cost)}"
 

@@ -1,13 +1,15 @@
 """The one door to a language model."""
 
+import base64
 import copy
 import os
 import threading
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from bioground.errors import DryRun, InputError, ModelError, NoReply, WaitingForBatch
 from bioground.models.endpoint import Endpoint
@@ -19,6 +21,7 @@ from bioground.models.workers import in_order
 
 if TYPE_CHECKING:
     from bioground.models.client import Client
+    from bioground.models.embedding import Vectors
     from bioground.models.typed import R
 
 T = TypeVar("T")
@@ -31,6 +34,13 @@ _NO_REPLY = {"length": "the reply was cut off; raise --max-tokens", "refusal": "
 
 class Deferred(Exception):
     """The request waits in a batch file, or was only counted. Its row ends here for now."""
+
+
+class Call(NamedTuple):
+    model: str
+    request: Request
+    reply: Reply
+    cost: float | None
 
 
 @dataclass
@@ -47,6 +57,7 @@ class _Run:
         default_factory=weakref.WeakValueDictionary
     )
     fatal: ModelError | None = None
+    estimating: bool = False
 
 
 class Model:
@@ -81,8 +92,9 @@ class Model:
             raise InputError("batch replies come back through the store, so --batch cannot go with --no-cache")
         self.concurrency, self._rate, self._timeout, self._retries = concurrency, rate, timeout, max(retries, 0)
         self._batch, self._dry_run, self._max_cost = Path(batch) if batch else None, dry_run, max_cost
-        self._temperature, self._max_tokens = temperature, max_tokens
-        self._log: list[tuple[Request, Reply, float | None]] | None = None
+        self.temperature, self._max_tokens = temperature, max_tokens
+        self._log: list[Call] | None = None
+        self._repeat = 0
         self._aim(name, base_url, price)
         self._run = _Run(Ledger(max_cost), threading.Semaphore(concurrency), ReplyStore() if cache else None)
 
@@ -96,7 +108,7 @@ class Model:
         """Another model in the same run: it shares the limits, the usage and the batch."""
         other = copy.copy(self)
         other._aim(name, base_url, price)
-        other._temperature = self._temperature if temperature is None else temperature
+        other.temperature = temperature
         return other
 
     def _aim(self, name: str, base_url: str | None, price: tuple[float, float] | None) -> None:
@@ -115,7 +127,7 @@ class Model:
     @property
     def defers(self) -> bool:
         """Whether missing replies are only noted, for a batch or an estimate."""
-        return bool(self._batch or self._dry_run)
+        return bool(self._batch or self._dry_run or self._run.estimating)
 
     @property
     def waits(self) -> bool:
@@ -133,30 +145,29 @@ class Model:
         share = BATCH_DISCOUNT if reply.batched and self.endpoint.provider else 1
         return None if self.price is None else share * self.price.of(reply.input_tokens, reply.output_tokens)
 
-    def recording(self, log: list[tuple[Request, Reply, float | None]]) -> "Model":
-        """The same model, which also adds each request with its reply and cost to `log`."""
+    def recording(self, log: list[Call], repeat: int) -> "Model":
+        """The same model for one trial of a study: its calls are added to `log`, and count as that repeat."""
         other = copy.copy(self)
-        other._log = log
+        other._log, other._repeat = log, repeat
         return other
+
+    def check(self) -> None:
+        """Raise `ModelError` now if a key or a package is missing. Nothing is sent."""
+        if not self.defers:
+            self._client()
 
     def each(self, work: Callable[[T], U], items: Iterable[T]) -> Iterator[U]:
         """Run `work`, which asks this model or its siblings, on many items at once. Results keep their order."""
         run = self._run
+        if self._log is not None:  # within a trial, which is itself one item of many
+            return map(work, items)
         if not self.defers:
             return in_order(work, items, self.concurrency)
-        run.waiting.clear()
-        run.estimate = Usage()
-        results = []
-        for item in items:
-            try:
-                results.append(work(item))
-            except Deferred:
-                continue
+        results = self._rehearse(work, items)
         estimate = f"about {run.estimate.tokens_and_cost()}"
         if self._dry_run:
-            raise DryRun(
-                f"{len(run.waiting):,} requests to start with, and {self.usage.stored:,} stored; in all {estimate}."
-            )
+            stored = f"{self.usage.stored:,} stored"
+            raise DryRun(f"{len(run.waiting):,} requests to start with, and {stored}; in all {estimate}.")
         if run.waiting and self._batch:
             from bioground.models.batch import write_batch
 
@@ -168,6 +179,34 @@ class Model:
                 "Run them, then `bioground cache import RESULTS`, then this command again."
             )
         return iter(results)
+
+    def estimate(self, work: Callable[[T], U], items: Iterable[T]) -> Usage:
+        """What `each` would spend. Call it while nothing else uses the model."""
+        run, counts = self._run, (self.usage.stored, self.usage.failed)
+        run.estimating = True
+        try:
+            self._rehearse(work, items)
+        finally:
+            run.estimating, (self.usage.stored, self.usage.failed) = False, counts
+            run.waiting.clear()
+        return run.estimate
+
+    def _rehearse(self, work: Callable[[T], U], items: Iterable[T]) -> list[U]:
+        self._run.waiting.clear()
+        self._run.estimate = Usage()
+        results = []
+        for item in items:
+            with suppress(Deferred):
+                results.append(work(item))
+        return results
+
+    def embed(self, texts: Sequence[str]) -> "Vectors":
+        """For an embedding model. Its vectors are stored and counted like any reply."""
+        import numpy as np
+
+        request = Request(tuple(("embed", text) for text in texts), None, None, 0, 0)
+        packed = self._whole(request, Prompt("", reply_tokens=0)).text
+        return np.frombuffer(base64.b64decode(packed), "<f4").reshape(len(texts), -1)
 
     def text(self, prompt: Prompt) -> str:
         """Raises `NoReply` if this request fails, and `ModelError` if none can succeed."""
@@ -199,9 +238,9 @@ class Model:
     def _request(self, prompt: Prompt, schema: dict[str, object] | None) -> Request:
         messages: list[tuple[Role, str]] = [("system", prompt.system), ("user", prompt.user)]
         reasons = self.endpoint.reasons
-        temperature = float(self._temperature) if self._temperature is not None else None if reasons else 0.0
+        temperature = float(self.temperature) if self.temperature is not None else None if reasons else 0.0
         most = self._max_tokens or max(4 * prompt.reply_tokens, 512) + _REASONING_TOKENS * reasons
-        return Request(tuple(messages[not prompt.system :]), schema, temperature, most, prompt.repeat)
+        return Request(tuple(messages[not prompt.system :]), schema, temperature, most, self._repeat + prompt.repeat)
 
     def _whole(self, request: Request, prompt: Prompt) -> Reply:
         try:
@@ -230,7 +269,7 @@ class Model:
             else:
                 reply = self._send(key, request)
         if self._log is not None:
-            self._log.append((request, reply, self.cost_of(reply)))
+            self._log.append(Call(self.name, request, reply, self.cost_of(reply)))
         if reply.finish == "rejected":
             raise NoReply(reply.text)
         return reply

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 if TYPE_CHECKING:
     import jinja2
 
-Role = Literal["system", "user", "assistant"]
+Role = Literal["system", "user", "assistant", "embed"]
 Finish = Literal["stop", "length", "refusal", "rejected"]
 
 _SYSTEM_ENDS = "\n---\n"

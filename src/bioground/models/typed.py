@@ -15,7 +15,7 @@ class Typed(pydantic.BaseModel):
 R = TypeVar("R", bound=Typed)
 
 
-def one_of(values: Sequence[str]) -> Any:
+def one_of(values: Sequence[str | int]) -> Any:
     return Literal[tuple(values)]
 
 

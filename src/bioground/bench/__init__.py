@@ -1,0 +1,1 @@
+"""Studies: run, grade, and report. See docs/bench.md."""

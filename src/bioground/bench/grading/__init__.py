@@ -1,0 +1,1 @@
+"""Turns a raw reply into a verdict, with no model."""

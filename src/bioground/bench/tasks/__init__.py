@@ -1,0 +1,1 @@
+"""One module for each task; `bench.task.TASKS` lists them."""

@@ -1,0 +1,1 @@
+"""Reads papers, and asks them questions."""
