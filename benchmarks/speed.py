@@ -110,7 +110,20 @@ def bench_report(setting: Setting) -> bool:
     return report("report on 26,466 verdicts", f"{cost.seconds:.1f} s", "under 15 s", cost.seconds < 15)
 
 
-JOBS = (first_run, rank_cohort, rank_note, extract_corpus, map_dictionary, model_calls, bench_report)
+def read_pdfs(setting: Setting) -> bool:
+    """The peer is pdfium's plain text, which tells no sections apart."""
+    import pypdfium2
+
+    files = sorted(setting.shared.glob("data/papers/*.pdf"))
+    pages = sum(len(pypdfium2.PdfDocument(path)) for path in files)
+    plain = "import sys, pypdfium2 as p\nfor f in sys.argv[1:]: "
+    plain += "[page.get_textpage().get_text_range() for page in p.PdfDocument(f)]"
+    ours, peer = median_costs([[BIOGROUND, "read", *files], [sys.executable, "-c", plain, *files]], setting.repeats)
+    figures = f"{pages / ours.seconds:.0f} pages a second; pdfium's plain text {pages / peer.seconds:.0f}"
+    return report(f"read {pages} PDF pages", figures, "40", pages / ours.seconds >= 40)
+
+
+JOBS = (first_run, rank_cohort, rank_note, extract_corpus, map_dictionary, model_calls, bench_report, read_pdfs)
 BENCHMARKS = {job.__name__: job for job in JOBS}
 
 if __name__ == "__main__":

@@ -27,7 +27,9 @@ def follow(cli, tmp_path, embeddings):
     return run_page
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/extract.md", "docs/rank.md", "docs/map.md", "docs/bench.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/extract.md", "docs/rank.md", "docs/map.md", "docs/bench.md", "docs/papers.md"]
+)
 def test_commands_run(follow, page):
     follow(page)
 

@@ -10,6 +10,7 @@ from bioground.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from bioground.api import (
+        ask,
         extract,
         extract_many,
         map_question,
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
         rank,
         rank_many,
         read_cases,
+        read_papers,
         read_questions,
         term,
     )
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
     from bioground.files.case import Case
     from bioground.files.question import Question
     from bioground.models.model import Model
+    from bioground.papers.paper import Paper
     from bioground.reference import Reference, load_reference
     from bioground.results import (
         Answer,
@@ -35,7 +38,9 @@ if TYPE_CHECKING:
         Extraction,
         Mapping,
         Mention,
+        PaperAnswer,
         Participant,
+        Quote,
         RankedDisease,
         RankedGene,
         Ranking,
@@ -61,8 +66,11 @@ __all__ = [
     "Model",
     "ModelError",
     "NoReply",
+    "Paper",
+    "PaperAnswer",
     "Participant",
     "Question",
+    "Quote",
     "RankedDisease",
     "RankedGene",
     "Ranking",
@@ -72,6 +80,7 @@ __all__ = [
     "Term",
     "TermInfo",
     "WaitingForBatch",
+    "ask",
     "extract",
     "extract_many",
     "load_reference",
@@ -82,6 +91,7 @@ __all__ = [
     "rank",
     "rank_many",
     "read_cases",
+    "read_papers",
     "read_questions",
     "term",
 ]
@@ -89,7 +99,7 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     if name in __all__:
-        for module in ("errors", "results", "api", "models.model"):  # lightest first
+        for module in ("errors", "results", "api", "papers.paper", "models.model"):  # lightest first
             if value := getattr(import_module(f"bioground.{module}"), name, None):
                 return value
     raise AttributeError(f"module 'bioground' has no attribute {name!r}")

@@ -9,10 +9,11 @@ from bioground.errors import InputError
 from bioground.files.case import Case, as_tuple
 from bioground.files.question import Question
 from bioground.reference import Reference, load_reference
-from bioground.results import Extraction, Mapping, Participant, Ranking, Releases, TermInfo
+from bioground.results import Extraction, Mapping, PaperAnswer, Participant, Ranking, Releases, TermInfo
 
 if TYPE_CHECKING:
     from bioground.models.model import Model
+    from bioground.papers.paper import Paper
     from bioground.phenotypes.notes import Extractor
     from bioground.phenotypes.search import TermSearch
     from bioground.phenotypes.surveys.mapper import Mapper
@@ -206,6 +207,31 @@ def phenotype(
     mappings = [mapper.as_decided(decision.question, decision) for decision in read_decisions(mapping, reference)]
     with input_files(records) as files:
         return Phenotyper(reference, mappings, include_review).participants(files, id_column, sheet)
+
+
+def read_papers(*papers: FileName, sections: Names = ()) -> "Iterator[Paper]":
+    """Read files and folders, or fetch by PMID, PMCID or DOI. Among several, one that fails is marked `unreadable`."""
+    from bioground.papers import reading
+
+    return reading.read_papers(papers, as_tuple(sections))
+
+
+def ask(
+    *papers: FileName,
+    questions: FileName,
+    model: "Model | None" = None,
+    instructions: str = "",
+    one_by_one: bool = False,
+    repeats: int = 1,
+    context: int = 100_000,
+    sections: Names = (),
+) -> Iterator[PaperAnswer]:
+    """Ask each paper the questions in a file. `context` is the most tokens of a paper that a request may hold."""
+    from bioground.papers.asking import Asker
+    from bioground.papers.questions import read_paper_questions
+
+    asker = Asker(read_paper_questions(questions), model, instructions, one_by_one, repeats, context)
+    return asker.ask_all(read_papers(*papers, sections=sections))
 
 
 def prepare(*, embedder: str | None = None, reference: Reference | None = None) -> None:

@@ -35,3 +35,7 @@ class WaitingForBatch(BiogroundError):
 
 class DryRun(BiogroundError):
     """Nothing was sent. The message is the estimate."""
+
+
+class TooLong(NoReply):
+    """The prompt does not fit into the model's context."""

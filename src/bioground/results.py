@@ -228,3 +228,33 @@ class Participant:
     answers: tuple[Answer, ...]
     problems: tuple[str, ...]
     releases: Releases
+
+
+AnswerValue = bool | int | float | str | tuple[str, ...] | None
+
+
+@dataclass(frozen=True, slots=True)
+class Quote:
+    """`verified` says that it stands in the paper; `text` is then the paper's own. Only a PDF has a `page`."""
+
+    text: str
+    section: str | None
+    page: int | None
+    verified: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PaperAnswer:
+    """`answer` is None unless `status` is `answered`. With no model the status is `passages`, and `quotes` has them."""
+
+    id: str
+    paper: str
+    question_id: str
+    question: str
+    type: str
+    status: Literal["answered", "not_reported", "failed", "passages"]
+    answer: AnswerValue = None
+    review: bool = False
+    quotes: tuple[Quote, ...] = ()
+    model: str | None = None
+    problems: tuple[str, ...] = ()

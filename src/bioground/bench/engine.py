@@ -97,6 +97,7 @@ class Run:
                     trial, self._model(name).recording(calls, repeat) if self._is_model(name) else None
                 )
             seconds = sum(call.reply.seconds for call in calls) if calls else time.perf_counter() - started
+            error = output.pop("error", "")  # part of it failed
             output |= self.task.review(trial, output, lambda helper: self._model(helper).recording(reviews, 0))
         except NoReply as failure:
             error, seconds = str(failure), sum(call.reply.seconds for call in calls)
@@ -166,7 +167,7 @@ def _chosen_cases(study: Study, task: Task) -> list[Json]:
 
 def _read_predictions(study: Study, task: Task, name: str) -> dict[str, list[Row]]:
     columns = {
-        "id": (*ID_NAMES, "paper"),
+        "id": ("paper", *ID_NAMES),
         "prediction": task.prediction_columns,
         "rank": ("rank",),
         "question": ("question",),
@@ -188,7 +189,8 @@ def _described(call: Call) -> Json:
     return {"model": call.model, "messages": call.request.messages, **asdict(call.reply), "cost": call.cost}
 
 
-def grade_again(folder: Path, reference: Reference) -> int:
+def grade_again(folder: Path, reference: Reference, changes: Json) -> int:
     run = RunFolder(folder)
     facts = run.facts()
+    run.change_grading(changes)
     return run.grade(task_named(facts["task"])(reference, facts["options"]))

@@ -93,8 +93,23 @@ class RunFolder:
     def keep(self, records: Iterable[Json]) -> None:
         self._write(self._trials_file.name, (orjson.dumps(record) + b"\n" for record in records))
 
+    def change_grading(self, changes: Json) -> None:
+        """Options that hold for every later grading, such as a curator's verdicts. Those add to the earlier ones."""
+        earlier = self._grading()
+        if "overrides" in changes:
+            changes = changes | {"overrides": earlier.get("overrides", []) + changes["overrides"]}
+        if changes:
+            self._write("grading.json", [orjson.dumps(earlier | changes) + b"\n"])
+
+    def grading_options(self) -> Json:
+        return dict(self.facts()["options"]) | self._grading()
+
+    def _grading(self) -> Json:
+        return next(self._lines(self.path / "grading.json"), {}) if (self.path / "grading.json").exists() else {}
+
     def grade(self, task: Task) -> int:
         """Write the verdicts, with no model, and return how many trials failed."""
+        task.options = task.options | self._grading()
         cases, records = self.cases(), list(self.trials().values())
         verdicts = [verdict for record in records for verdict in _verdicts(task, cases[record["case"]], record)]
         columns = list(dict.fromkeys([*(name for verdict in verdicts for name in verdict), *task.numbers]))

@@ -76,7 +76,9 @@ def read_verdicts(paths: Sequence[Path]) -> Verdicts:
     blank = {name: None if name in (*task.numbers, *_SPENT) else "" for name in columns}
     rows = [row if len(row) == len(blank) else blank | row for row in rows]
     others = [
-        name for name in columns if name not in ("case", "repeat", *task.numbers, *task.texts, *task.items, *_SPENT)
+        name
+        for name in columns
+        if name not in ("case", "id", "repeat", "problems", *task.numbers, *task.texts, *task.items, *_SPENT)
     ]
     cases = len({row["case"] for row in rows})
     factors = [
@@ -91,7 +93,7 @@ def read_verdicts(paths: Sequence[Path]) -> Verdicts:
 
 def _read_table(path: Path) -> tuple[type[Task], list[Verdict]]:
     kinds = [task_named(name) for name in TASKS]
-    names = {"case": ("case", *ID_NAMES, "paper", "item"), "model": ("model", "system", "tool", "method")}
+    names = {"case": ("case", "paper", *ID_NAMES, "item"), "model": ("model", "system", "tool", "method")}
     names |= {mark: (mark,) for kind in kinds for mark in kind.marks}
     with input_file(path) as file:
         rows = list(read_table(file, Schema(names, ["case"])))

@@ -76,15 +76,26 @@ app.command("run")(with_options(_run, lambda **arguments: _run(**arguments), "gi
 
 @app.command()
 def regrade(
-    run: Annotated[Path, typer.Argument(help="A run folder.")], hpo: options.Hpo = None, hgnc: options.Hgnc = None
+    run: Annotated[Path, typer.Argument(help="A run folder.")],
+    strict: Annotated[bool | None, typer.Option(help="For papers and quizzes; see `bench grade`.")] = None,
+    synonyms: bench_grade.Synonyms = None,
+    verdicts: bench_grade.Overrides = None,
+    hpo: options.Hpo = None,
+    hgnc: options.Hgnc = None,
 ) -> None:
     """Grade a run's raw replies again, with no model.
 
     Example: bioground bench regrade study.run --hgnc older_hgnc.tsv
     """
     from bioground.bench.engine import grade_again
+    from bioground.bench.grading.papers import read_overrides, read_synonyms
 
-    grade_again(run, load_reference(hpo, hgnc))
+    changes = {
+        "strict": strict,
+        "synonym_groups": synonyms and read_synonyms(synonyms),
+        "overrides": verdicts and read_overrides(verdicts),
+    }
+    grade_again(run, load_reference(hpo, hgnc), {name: value for name, value in changes.items() if value is not None})
     print(f"Wrote {run / 'verdicts.csv'}.")
 
 

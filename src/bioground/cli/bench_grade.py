@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from functools import partial
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -18,6 +19,8 @@ from bioground.reference import load_reference
 app = typer.Typer(help="Grade replies that you already have, with no model.", no_args_is_help=True)
 
 Format = Annotated[str | None, options.format_option()]
+Synonyms = Annotated[Path | None, typer.Option(metavar="FILE", help="Names that mean the same, a line for each group.")]
+Overrides = Annotated[Path | None, typer.Option(metavar="FILE", help="A curator's verdicts, which win.")]
 _REPLY = ("reply", "response", "output", "completion")
 
 
@@ -66,3 +69,32 @@ def genes(
 
     columns = {"gene": ("gene", "true gene", "expected"), "top": ("top", "top n", "k")}
     _grade_rows(inputs, columns, ["gene", "top"], grade, format, output)
+
+
+@app.command()
+def papers(
+    inputs: options.Inputs = None,
+    strict: Annotated[bool, typer.Option("--strict", help="A list must have all the right items.")] = False,
+    synonyms: Synonyms = None,
+    verdicts: Overrides = None,
+    format: Format = None,
+    output: options.Target = None,
+) -> None:
+    """Grade answers about papers. The columns are `reply`, `expected` and `type`.
+
+    Example: bioground bench grade papers replies.jsonl --strict
+    """
+    from bioground.bench.grading.papers import PaperGrader, read_overrides, read_synonyms
+    from bioground.papers.questions import question_type
+
+    grader = PaperGrader(
+        strict, read_synonyms(synonyms) if synonyms else [], read_overrides(verdicts) if verdicts else []
+    )
+
+    def grade(row: Row) -> dict[str, Any]:
+        facts = {name: row.text(name) for name in ("id", "paper", "question", "model")}
+        reply, expected = ("; ".join(row.listed(name)) for name in ("reply", "expected"))
+        return grader.grade(reply, expected, question_type(row), facts) | {"problems": []}
+
+    columns = {name: (name,) for name in ("expected", "type", "paper", "question", "model")}
+    _grade_rows(inputs, columns, ["expected", "type"], grade, format, output)

@@ -1,9 +1,9 @@
 """What the commands that work through cases have in common."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 import typer
 
@@ -42,6 +42,18 @@ def with_progress(
         for result in results:
             yield result
             advance(1)
+
+
+class Watched(Generic[T]):
+    """Passes results on, and notes whether any failed."""
+
+    def __init__(self, results: Iterable[T], has_failed: Callable[[T], bool]) -> None:
+        self._results, self._has_failed, self.failed = results, has_failed, False
+
+    def __iter__(self) -> Iterator[T]:
+        for result in self._results:
+            self.failed |= self._has_failed(result)
+            yield result
 
 
 def warn(case_id: str, problems: Iterable[str]) -> None:

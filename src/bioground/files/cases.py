@@ -14,6 +14,7 @@ from bioground.files.columns import ID_NAMES, Schema, squeeze
 from bioground.files.grids import find_header
 from bioground.files.inputs import InputFile, input_files
 from bioground.files.json_records import Record
+from bioground.files.letters import read_letter
 from bioground.files.tables import Row, read_table
 from bioground.reference.ids import HPO_ID
 
@@ -108,12 +109,12 @@ class Cases:
     def _read(self, file: InputFile) -> Iterator[Case]:
         reads_terms = "hpo_ids" in self._schema.names
         if _is_document(file, self._schema):
-            text = file.read()
+            text, problems = read_letter(file)
             lines = [line for line in map(str.strip, text.splitlines()) if line and not line.startswith("#")]
             if reads_terms and lines and all(HPO_ID.match(line) for line in lines):
                 yield Case(id=file.stem, hpo_ids=tuple(lines))
             else:
-                yield Case(id=file.stem, text=text)
+                yield Case(id=file.stem, text=text, problems=problems)
             return
 
         def accept(record: Record) -> bool:
@@ -142,7 +143,7 @@ def open_cases(names: Sequence[str | os.PathLike[str]], schema: Schema, strict: 
 
 def _is_document(file: InputFile, schema: Schema) -> bool:
     if file.kind not in ("document", "unknown"):
-        return False
+        return file.kind in ("pdf", "docx")
     if file.head(20).startswith("##fileformat=VCF"):
         raise InputError("this is a VCF, which holds no phenotypes; give it to `rank --candidates`", file.name)
     if file.kind == "unknown" and file.suffix in (".xml", ".html", ".htm", ".yaml", ".yml", ".obo"):

@@ -4,7 +4,7 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,13 +15,15 @@ from bioground import progress
 from bioground.decoding import open_text, printable
 from bioground.errors import InputError
 
-Kind = Literal["document", "delimited", "json", "xlsx", "unknown"]
+Kind = Literal["document", "delimited", "json", "xlsx", "pdf", "docx", "unknown"]
 
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys((".txt", ".text", ".md"), "document"),
     **dict.fromkeys((".csv", ".tsv", ".tab"), "delimited"),
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json"),
     **dict.fromkeys((".xlsx", ".xlsm"), "xlsx"),
+    ".pdf": "pdf",
+    ".docx": "docx",
 }
 
 
@@ -44,6 +46,8 @@ class InputFile:
             return _KINDS[self.suffix]
         with self.path.open("rb") as file:
             start = file.read(4096)
+        if start.startswith(b"%PDF-"):
+            return "pdf"
         if start.startswith(b"PK\x03\x04") and not self.suffix:
             return "xlsx"
         first = "".join(self.head(200).split())[:2]
@@ -64,7 +68,9 @@ class InputFile:
 
 
 @contextmanager
-def input_files(names: Sequence[str | os.PathLike[str]]) -> Iterator[list[InputFile]]:
+def input_files(
+    names: Sequence[str | os.PathLike[str]], suffixes: Collection[str] = tuple(_KINDS)
+) -> Iterator[list[InputFile]]:
     """Expand folders, and keep pipes in private temporary files, so that each input can be read twice."""
     with tempfile.TemporaryDirectory(prefix="bioground-") as spool:
         files = []
@@ -78,7 +84,7 @@ def input_files(names: Sequence[str | os.PathLike[str]]) -> Iterator[list[InputF
                 hint = "; to give text itself, use --text" if " " in name else ""
                 raise InputError(f"there is no such file or folder{hint}", printable(name[:200]))
             elif path.is_dir():
-                files += _files_in(path)
+                files += _files_in(path, suffixes)
             elif path.is_file():
                 files.append(InputFile(path, printable(name)))
             else:
@@ -100,17 +106,17 @@ def _suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def _files_in(folder: Path) -> list[InputFile]:
+def _files_in(folder: Path, suffixes: Collection[str]) -> list[InputFile]:
     # Hidden files and Office's lock files are never data.
     paths = [
         path
         for path in sorted(folder.rglob("*"))
         if path.is_file() and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
     ]
-    files = [InputFile(path, printable(str(path))) for path in paths if _suffix(path) in _KINDS]
+    files = [InputFile(path, printable(str(path))) for path in paths if _suffix(path) in suffixes]
     if not files:
-        raise InputError(f"the folder holds no file of a kind that can be read ({', '.join(_KINDS)})", folder)
+        raise InputError(f"the folder holds no file of a kind that can be read ({', '.join(suffixes)})", folder)
     for path in paths:
-        if _suffix(path) not in _KINDS:
+        if _suffix(path) not in suffixes:
             progress.log.warning(f"{printable(str(path))} was skipped: files of this kind are not read.")
     return files

@@ -24,7 +24,7 @@ _FORMAT_OF_SUFFIX = {
     ".associated_gene_list": "phen2gene",
 }
 # Formats that describe one case, and so can be written to a folder with a file for each.
-_SUFFIX_IN_FOLDER = {"phenopacket": ".json", "phen2gene": ".associated_gene_list", "html": ".html"}
+_SUFFIX_IN_FOLDER = {"phenopacket": ".json", "phen2gene": ".associated_gene_list", "html": ".html", "md": ".md"}
 
 
 class Output(Generic[T]):

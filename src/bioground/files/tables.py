@@ -33,11 +33,14 @@ class Row:
 
     def items(self, column: str) -> tuple[str, ...]:
         """A JSON list's items, or the cell as the only item. Placeholders such as NA give none."""
+        return tuple([item for item in self.listed(column) if item.lower() not in _MISSING])
+
+    def listed(self, column: str) -> list[str]:
+        """Like `items`, where NA may be an answer."""
         value = self.cells.get(self.headers.get(column, "\0"))
         if value is None:
-            return ()
-        items = (self._as_text(item, column).strip() for item in (value if isinstance(value, list) else [value]))
-        return tuple(item for item in items if item.lower() not in _MISSING)
+            return []
+        return [self._as_text(item, column).strip() for item in (value if isinstance(value, list) else [value])]
 
     def error(self, cause: str) -> InputError:
         return InputError(cause, self.file, self.number)

@@ -86,13 +86,23 @@ def _write_page(layout: Layout[T], results: Iterable[T], file: BinaryIO) -> None
 
 
 def _write_workbook(layout: Layout[T], results: Iterable[T], file: BinaryIO) -> None:
+    write_sheets([(layout, results)], file)
+
+
+def write_sheets(sheets: Iterable[tuple[Layout[Any], Iterable[Any]]], file: BinaryIO) -> None:
     from openpyxl import Workbook
+
+    book = Workbook(write_only=True)
+    for layout, results in sheets:
+        _fill_sheet(book.create_sheet(layout.title), layout, results)
+    book.save(file)
+
+
+def _fill_sheet(sheet: Any, layout: Layout[T], results: Iterable[T]) -> None:
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import Font
     from openpyxl.utils import get_column_letter
 
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet(layout.title)
     sheet.freeze_panes = "A2"
     for position, name in enumerate(layout.columns, 1):
         sheet.column_dimensions[get_column_letter(position)].width = min(max(len(name) + 4, 18), 50)
@@ -117,4 +127,3 @@ def _write_workbook(layout: Layout[T], results: Iterable[T], file: BinaryIO) -> 
     except BaseException:
         sheet.close()  # or openpyxl complains at exit about its half-written file
         raise
-    book.save(file)

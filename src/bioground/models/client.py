@@ -21,7 +21,7 @@ from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.settings import ModelSettings
 
 from bioground.decoding import printable
-from bioground.errors import ModelError, NoReply
+from bioground.errors import ModelError, NoReply, TooLong
 from bioground.models.chat_format import TOO_LONG
 from bioground.models.endpoint import OWN_KEY_VARIABLE, Endpoint, without_secrets
 from bioground.models.own_server import OwnServer
@@ -156,7 +156,7 @@ class Client:
             or status == 413
             or (status == 400 and TOO_LONG.search(str(error)))
         ):
-            raise NoReply(f"the prompt is too long for the model ({cause})") from None
+            raise TooLong(f"the prompt is too long for the model ({cause})") from None
         if status and status < 500 and status not in (408, 409, 429):
             raise NoReply(f"the request was rejected ({cause})") from None
         if not is_last:

@@ -8,10 +8,11 @@ import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from bioground.errors import DryRun, InputError, ModelError, NoReply, WaitingForBatch
+from bioground.errors import DryRun, InputError, ModelError, NoReply, TooLong, WaitingForBatch
 from bioground.models.endpoint import Endpoint
 from bioground.models.ledger import Ledger, Usage
 from bioground.models.prices import BATCH_DISCOUNT, Price, listed_price
@@ -138,6 +139,11 @@ class Model:
         with self._run.ledger.lock:
             self.usage.failed = self.usage.failed or 1
 
+    def note_recovery(self) -> None:
+        """A request failed, but another has made up for it."""
+        with self._run.ledger.lock:
+            self.usage.failed -= 1
+
     def summary(self) -> str:
         return self._run.ledger.summary()
 
@@ -160,7 +166,7 @@ class Model:
         """Run `work`, which asks this model or its siblings, on many items at once. Results keep their order."""
         run = self._run
         if self._log is not None:  # within a trial, which is itself one item of many
-            return map(work, items)
+            return iter(together([partial(work, item) for item in items]))
         if not self.defers:
             return in_order(work, items, self.concurrency)
         results = self._rehearse(work, items)
@@ -271,7 +277,7 @@ class Model:
         if self._log is not None:
             self._log.append(Call(self.name, request, reply, self.cost_of(reply)))
         if reply.finish == "rejected":
-            raise NoReply(reply.text)
+            raise TooLong(reply.text)
         return reply
 
     def _defer(self, key: str, request: Request, prompt: Prompt) -> Deferred:
