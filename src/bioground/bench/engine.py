@@ -97,8 +97,8 @@ class Run:
                     trial, self._model(name).recording(calls, repeat) if self._is_model(name) else None
                 )
             seconds = sum(call.reply.seconds for call in calls) if calls else time.perf_counter() - started
-            error = output.pop("error", "")  # part of it failed
             output |= self.task.review(trial, output, lambda helper: self._model(helper).recording(reviews, 0))
+            error = output.pop("error", "")  # part of it failed
         except NoReply as failure:
             error, seconds = str(failure), sum(call.reply.seconds for call in calls)
         is_timed = name not in self._predictions and not any(call.reply.batched for call in calls)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from bioground.models.model import Model
 
 # A verdict table belongs to the first task whose `marks` are among its columns.
-TASKS = ("genes", "mapping", "extract", "papers")
+TASKS = ("genes", "mapping", "extract", "papers", "quiz")
 PROMPTS = Path(__file__).with_name("prompts")
 
 Json = dict[str, Any]

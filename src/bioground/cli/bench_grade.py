@@ -9,7 +9,8 @@ from typing import Annotated, Any
 import typer
 
 from bioground.cli import options, terminal
-from bioground.files.columns import ID_NAMES, Schema
+from bioground.errors import InputError
+from bioground.files.columns import ID_NAMES, Schema, squeeze
 from bioground.files.inputs import input_files
 from bioground.files.output import Output
 from bioground.files.tables import Row, read_table
@@ -97,4 +98,33 @@ def papers(
         return grader.grade(reply, expected, question_type(row), facts) | {"problems": []}
 
     columns = {name: (name,) for name in ("expected", "type", "paper", "question", "model")}
+    _grade_rows(inputs, columns, ["expected", "type"], grade, format, output)
+
+
+@app.command()
+def quiz(
+    inputs: options.Inputs = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Only a boxed answer counts.")] = False,
+    format: Format = None,
+    output: options.Target = None,
+) -> None:
+    """Grade replies to quiz questions. The columns are `reply`, `expected`, `type` and `choices`.
+
+    Example: bioground bench grade quiz replies.jsonl
+    """
+    from bioground.bench.grading.quiz import grade_quiz
+    from bioground.quiz.banks import FORMS, choices_of, key_letter
+
+    def grade(row: Row) -> dict[str, Any]:
+        kind, key, choices = FORMS.get(squeeze(row.text("type"))), ", ".join(row.listed("expected")), choices_of(row)
+        if not kind or not key:
+            raise row.error("a reply needs `expected`, and as `type` one of number, choice, word and boolean")
+        if kind == "choice" and not (len(key := key_letter(key, choices)) == 1 and key.isalpha()):
+            raise row.error(f"the key {key!r} is not among the choices")
+        try:
+            return asdict(grade_quiz(row.raw("reply"), key, kind, choices, row.text("unit"), strict)) | {"problems": []}
+        except InputError as error:
+            raise row.error(error.cause) from None
+
+    columns = {name: (name,) for name in ("expected", "type", "choices", "unit")}
     _grade_rows(inputs, columns, ["expected", "type"], grade, format, output)
