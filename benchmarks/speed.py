@@ -6,6 +6,7 @@ SHARED is the folder with the public `data` and the peers' wrappers in `tools`. 
 """
 
 import argparse
+import csv
 import itertools
 import json
 import sys
@@ -13,6 +14,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from app_load import app_load
 from measure import BIOGROUND, Command, median_costs, report, run
 from slow_server import DELAY, SlowServer
 
@@ -123,7 +125,13 @@ def read_pdfs(setting: Setting) -> bool:
     return report(f"read {pages} PDF pages", figures, "40", pages / ours.seconds >= 40)
 
 
-JOBS = (first_run, rank_cohort, rank_note, extract_corpus, map_dictionary, model_calls, bench_report, read_pdfs)
+def app(setting: Setting) -> bool:
+    with (setting.shared / "data/genes/clinic.tsv").open(encoding="utf-8") as file:
+        cases = list(csv.DictReader(file, delimiter="\t"))
+    return app_load(cases, max(setting.shared.glob("data/redcap/*.csv"), key=lambda path: path.stat().st_size))
+
+
+JOBS = (first_run, rank_cohort, rank_note, extract_corpus, map_dictionary, model_calls, bench_report, read_pdfs, app)
 BENCHMARKS = {job.__name__: job for job in JOBS}
 
 if __name__ == "__main__":

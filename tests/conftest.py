@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from availability import unavailable
 from hypothesis import settings
 
 from bioground.cli import main
@@ -43,13 +44,6 @@ def embeddings(reference):
 
     if open_space(reference, None)[0] is None:
         unavailable("the embedding model cannot be downloaded")
-
-
-def unavailable(reason):
-    """CI has everything, so there a missing part is a failure."""
-    if os.environ.get("BIOGROUND_TEST_EVERYTHING"):
-        pytest.fail(reason)
-    pytest.skip(reason)
 
 
 @pytest.fixture(autouse=True)

@@ -28,7 +28,8 @@ def follow(cli, tmp_path, embeddings):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/extract.md", "docs/rank.md", "docs/map.md", "docs/bench.md", "docs/papers.md"]
+    "page",
+    ["README.md", "docs/extract.md", "docs/rank.md", "docs/map.md", "docs/bench.md", "docs/papers.md", "docs/quiz.md"],
 )
 def test_commands_run(follow, page):
     follow(page)

@@ -51,7 +51,7 @@ def extract_many(
     if model:
         from bioground.phenotypes.agent.reading_notes import NoteReader
 
-        reader = NoteReader(_mapper(reference, fast, None).offline, model)
+        reader = NoteReader(mapper_for(reference, fast, None).offline, model)
 
     def result(case: Case) -> Extraction:
         problems = [*case.problems, *(() if case.text.strip() or case.unreadable else ["There is no text."])]
@@ -169,7 +169,7 @@ def map_questions(
         raise InputError("map_questions takes a list of questions; for one, use map_question")
     reference = reference or load_reference()
     decisions = Curated(read_decisions(curated, reference)) if curated else None
-    mapper = _mapper(reference, fast, embedder)
+    mapper = mapper_for(reference, fast, embedder)
     items = (q if isinstance(q, Question) else Question(id=str(n), text=q) for n, q in enumerate(questions, 1))
     if not model:
         if every_row or without or node_models or terminology != "local":
@@ -203,7 +203,7 @@ def phenotype(
     from bioground.phenotypes.surveys.participants import Phenotyper
 
     reference = reference or load_reference()
-    mapper = _mapper(reference, True, None)
+    mapper = mapper_for(reference, True, None)
     mappings = [mapper.as_decided(decision.question, decision) for decision in read_decisions(mapping, reference)]
     with input_files(records) as files:
         return Phenotyper(reference, mappings, include_review).participants(files, id_column, sheet)
@@ -268,7 +268,7 @@ def read_questions(*paths: FileName) -> list[Question]:
 
 
 @lru_cache(maxsize=4)
-def _mapper(reference: Reference, fast: bool, embedder: str | None) -> "Mapper":
+def mapper_for(reference: Reference, fast: bool, embedder: str | None) -> "Mapper":
     from bioground.phenotypes.surveys.mapper import Mapper
 
     return Mapper(reference, fast=fast, embedder=embedder)

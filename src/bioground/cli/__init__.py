@@ -13,7 +13,21 @@ from bioground.cli import stderr
 from bioground.errors import BiogroundError, DryRun, WaitingForBatch
 
 # Each is a module here, with a function of the same name or a Typer `app` of subcommands.
-COMMANDS = ("extract", "map", "phenotype", "rank", "read", "ask", "bench", "term", "data", "cache")
+COMMANDS = (
+    "extract",
+    "map",
+    "phenotype",
+    "rank",
+    "read",
+    "ask",
+    "quiz",
+    "bench",
+    "serve",
+    "mcp",
+    "term",
+    "data",
+    "cache",
+)
 
 
 def build_app(wanted: str = "") -> typer.Typer:

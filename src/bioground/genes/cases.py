@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Literal
 
 from bioground import progress
@@ -32,6 +32,7 @@ _MODE_ABBREVIATIONS = {
     "yl": "y-linked",
     "mt": "mitochondrial",
 }
+_usual_ranker = lru_cache(maxsize=2)(Ranker)
 
 
 class CaseRanker:
@@ -59,7 +60,7 @@ class CaseRanker:
         self._reference, self._top, self._by = reference, top or None, by
         self._modes = [_mode(name) for names in inheritance for name in names.split(",")]
         self._lists = TermListReader(reference, lambda text: self._extractor.find(text))
-        self._ranker = Ranker(reference, () if solved is None else self._learn_from(solved))
+        self._ranker = _usual_ranker(reference) if solved is None else Ranker(reference, self._learn_from(solved))
         self._shared_problems: list[str] = []
         self._candidates = None if candidates is None else self._rankable(candidates, self._shared_problems)
 

@@ -95,7 +95,7 @@ class Model:
         self._batch, self._dry_run, self._max_cost = Path(batch) if batch else None, dry_run, max_cost
         self.temperature, self._max_tokens = temperature, max_tokens
         self._log: list[Call] | None = None
-        self._repeat = 0
+        self._repeat, self._stores = 0, True
         self._aim(name, base_url, price)
         self._run = _Run(Ledger(max_cost), threading.Semaphore(concurrency), ReplyStore() if cache else None)
 
@@ -155,6 +155,12 @@ class Model:
         """The same model for one trial of a study: its calls are added to `log`, and count as that repeat."""
         other = copy.copy(self)
         other._log, other._repeat = log, repeat
+        return other
+
+    def unstored(self) -> "Model":
+        """The same model, for text that must not be kept: the store is neither read nor written."""
+        other = copy.copy(self)
+        other._stores = False
         return other
 
     def check(self) -> None:
@@ -267,7 +273,7 @@ class Model:
         with run.ledger.lock:
             twin = run.in_flight.setdefault(key, threading.Condition())
         with twin:  # two rows with the same request pay once
-            if run.store and (reply := run.store.get(key)):
+            if self._stores and run.store and (reply := run.store.get(key)):
                 with run.ledger.lock:
                     self.usage.stored += 1
             elif self.defers:
@@ -309,7 +315,7 @@ class Model:
                 raise
             if not reply.input_tokens:  # some servers do not count
                 reply = replace(reply, input_tokens=request.estimated_tokens, output_tokens=len(reply.text) // 3)
-            if run.store:
+            if self._stores and run.store:
                 run.store.put(key, self.name, reply)
             with run.ledger.lock:
                 self.usage.add(reply.input_tokens, reply.output_tokens, self.cost_of(reply))

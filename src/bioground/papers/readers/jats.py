@@ -88,7 +88,7 @@ def _blocks(parent: Any, level: int, role: str = "") -> Iterator[Block]:
 
 def _float(node: Any, role: str) -> Iterator[Block]:
     label = text_of(node.find("label"))
-    caption = f"{label} {text_of(node.find('caption') if node.find('caption') is not None else node.find('.//caption'))}".strip()
+    caption = f"{label} {text_of(node.find('.//caption'))}".strip()
     kind = "table" if node.tag == "table-wrap" else "legend"
     section = label or kind.title()
     yield Block(kind, caption, role=role, section=section)  # type: ignore[arg-type]

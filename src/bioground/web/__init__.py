@@ -1,0 +1,1 @@
+"""The review app and its REST API. See docs/app.md."""
