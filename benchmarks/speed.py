@@ -56,7 +56,7 @@ class Setting:
 
 
 def first_run(setting: Setting) -> bool:
-    cost = run([BIOGROUND, "rank", "--fast", EXAMPLE_NOTE], {"BIOGROUND_HOME": str(setting.scratch / "home")})
+    cost = run([BIOGROUND, "rank", EXAMPLE_NOTE], {"BIOGROUND_HOME": str(setting.scratch / "home")})
     return report("first run", f"{cost.seconds:.1f} s and {cost.megabytes:.0f} MB", "under 60 s", cost.seconds < 60)
 
 
@@ -80,6 +80,24 @@ def extract_corpus(setting: Setting) -> bool:
     notes = setting.notes_file("corpus.jsonl", list(itertools.islice(itertools.cycle(texts), count)))
     ours: Command = [BIOGROUND, "extract", "--fast", notes, "--format", "jsonl"]
     return setting.race("extract 10 MB", ours, setting.peer("fasthpocr", "extract", notes), 1.5, 400)
+
+
+def default_tier(setting: Setting) -> bool:
+    """Each note is read once, so that no cache flatters it. The time includes starting up."""
+    files = sorted(setting.shared.glob("data/notes/*.jsonl"))
+    texts = [json.loads(line)["text"] for path in files for line in path.read_bytes().splitlines()]
+    notes = setting.notes_file("distinct.jsonl", texts)
+    commands: list[Command] = [
+        [BIOGROUND, "extract", EXAMPLE_NOTE],
+        [BIOGROUND, "extract", notes],
+        setting.peer("fasthpocr", "extract", notes),
+    ]
+    run(commands[0])
+    one, ours, peer = median_costs(commands, setting.repeats)
+    size = sum(map(len, texts))
+    figures = f"{size / ours.seconds:,.0f} characters a second, the peer {size / peer.seconds:,.0f}; "
+    figures += f"one note in {one.seconds:.2f} s"
+    return report("default tier", figures, "20,000, and 2 s", size / ours.seconds >= 20_000 and one.seconds < 2)
 
 
 def map_dictionary(setting: Setting) -> bool:
@@ -131,7 +149,18 @@ def app(setting: Setting) -> bool:
     return app_load(cases, max(setting.shared.glob("data/redcap/*.csv"), key=lambda path: path.stat().st_size))
 
 
-JOBS = (first_run, rank_cohort, rank_note, extract_corpus, map_dictionary, model_calls, bench_report, read_pdfs, app)
+JOBS = (
+    first_run,
+    rank_cohort,
+    rank_note,
+    extract_corpus,
+    default_tier,
+    map_dictionary,
+    model_calls,
+    bench_report,
+    read_pdfs,
+    app,
+)
 BENCHMARKS = {job.__name__: job for job in JOBS}
 
 if __name__ == "__main__":

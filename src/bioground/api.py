@@ -14,7 +14,6 @@ from bioground.results import Extraction, Mapping, PaperAnswer, Participant, Ran
 if TYPE_CHECKING:
     from bioground.models.model import Model
     from bioground.papers.paper import Paper
-    from bioground.phenotypes.notes import Extractor
     from bioground.phenotypes.search import TermSearch
     from bioground.phenotypes.surveys.mapper import Mapper
 
@@ -27,11 +26,14 @@ def extract(
     *,
     nested: bool = False,
     fast: bool = False,
+    min_confidence: float | None = None,
     model: "Model | None" = None,
     reference: Reference | None = None,
 ) -> Extraction:
     """Find the phenotypes in a clinical text. `nested` adds the mentions that lie inside others."""
-    return next(extract_many([text], nested=nested, fast=fast, model=model, reference=reference))
+    return next(
+        extract_many([text], nested=nested, fast=fast, min_confidence=min_confidence, model=model, reference=reference)
+    )
 
 
 def extract_many(
@@ -39,6 +41,7 @@ def extract_many(
     *,
     nested: bool = False,
     fast: bool = False,
+    min_confidence: float | None = None,
     model: "Model | None" = None,
     reference: Reference | None = None,
 ) -> Iterator[Extraction]:
@@ -46,7 +49,9 @@ def extract_many(
     if isinstance(notes, str):
         raise InputError("extract_many takes a list of notes; for one, use extract")
     reference = reference or load_reference()
-    extractor, reader = _extractor(reference), None
+    from bioground.phenotypes.tiers import extractor_for
+
+    extractor, reader = extractor_for(reference, fast, min_confidence), None
     releases = Releases(reference.ontology.version, model=model.name if model else None)
     if model:
         from bioground.phenotypes.agent.reading_notes import NoteReader
@@ -124,6 +129,7 @@ def rank_many(
         inheritance=as_tuple(inheritance),
         candidates=None if candidates is None else as_tuple(candidates),
         solved=solved,
+        fast=fast,
         model=model,
     )
     return model.each(ranker.rank, cases) if model else map(ranker.rank, cases)
@@ -272,13 +278,6 @@ def mapper_for(reference: Reference, fast: bool, embedder: str | None) -> "Mappe
     from bioground.phenotypes.surveys.mapper import Mapper
 
     return Mapper(reference, fast=fast, embedder=embedder)
-
-
-@lru_cache(maxsize=4)
-def _extractor(reference: Reference) -> "Extractor":
-    from bioground.phenotypes.notes import Extractor
-
-    return Extractor(reference)
 
 
 @lru_cache(maxsize=4)

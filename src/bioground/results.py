@@ -33,6 +33,7 @@ class Mention:
     status: Status
     subject: Subject
     source: Literal["offline", "model", "both"] = "offline"
+    confidence: float | None = None  # that the term is the right one; None with `fast`, and from a model alone
 
 
 @dataclass(frozen=True, slots=True)

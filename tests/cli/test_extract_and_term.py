@@ -15,7 +15,7 @@ def test_offsets_count_the_code_points_of_the_file(cli, write):
 def test_every_row_has_a_result_in_order(cli):
     run = cli("extract", "--fast", "-", stdin=b"id,text\nb,Ataxia\na,\nc,Well.\n")
     rows = [line.split("\t") for line in run.out.splitlines()]
-    assert [(row[0], row[1], row[8]) for row in rows[1:]] == [
+    assert [(row[0], row[1], row[rows[0].index("problems")]) for row in rows[1:]] == [
         ("b", "HP:0001251", ""),
         ("a", "", "There is no text."),
         ("c", "", ""),

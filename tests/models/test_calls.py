@@ -198,6 +198,13 @@ def test_the_key_covers_everything_and_never_changes():
     assert keys[0] == "5b74732a849601fdef3148b147279d5e5634324a016315345a46d7b7d86a43b3"
 
 
+# A shell's background job inherits an ignored SIGINT.
+INTERRUPTIBLE = (
+    "import runpy, signal; signal.signal(signal.SIGINT, signal.default_int_handler); "
+    "runpy.run_module('bioground', run_name='__main__')"
+)
+
+
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
 def test_a_killed_run_goes_on_where_it_was(rank, tmp_path, stop):
     reached, killed = threading.Event(), threading.Event()
@@ -212,7 +219,7 @@ def test_a_killed_run_goes_on_where_it_was(rank, tmp_path, stop):
         rank()
         words = ["rank", "cases.tsv", "--candidates", "g.txt", *chat.options, "--concurrency", "1"]
         process = subprocess.Popen(
-            [sys.executable, "-m", "bioground", *words], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+            [sys.executable, "-c", INTERRUPTIBLE, *words], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
         )
         assert reached.wait(60)
         process.send_signal(stop)

@@ -31,6 +31,9 @@ def extract(
     text: Annotated[str | None, typer.Option(metavar="NOTE", help="A note, given here instead of in a file.")] = None,
     nested: Annotated[bool, typer.Option("--nested", help="Also report mentions that lie inside others.")] = False,
     fast: options.Fast = False,
+    min_confidence: Annotated[
+        float | None, typer.Option(metavar="P", help="Keep mentions this sure, from 0 to 1. Lower finds more.")
+    ] = None,
     offline: options.Offline = False,
     format: Annotated[str | None, options.format_option(", phenopacket")] = None,
     output: options.Target = None,
@@ -55,7 +58,9 @@ def extract(
             "phenopacket": partial(_write_phenopackets, reference),
         }
         destination = Output(writers, format, output, inputs)
-        results = api.extract_many(cases, nested=nested, fast=fast, model=model, reference=reference)
+        results = api.extract_many(
+            cases, nested=nested, fast=fast, min_confidence=min_confidence, model=model, reference=reference
+        )
         destination.write(
             with_progress(results, "Reading notes", len(cases), destination.on_terminal, 2 if model else 1000)
         )

@@ -35,8 +35,11 @@ def _result_rows(result: Extraction | Ranking, rows: Iterable[Sequence[Cell]], w
 
 
 def _mention_rows(extraction: Extraction) -> Rows:
-    rows = ((m.hpo_id, m.label, m.text, m.start, m.end, m.status, m.subject, m.source) for m in extraction.mentions)
-    return _result_rows(extraction, rows, 8)
+    rows = (
+        (m.hpo_id, m.label, m.text, m.start, m.end, m.status, m.subject, m.source, m.confidence)
+        for m in extraction.mentions
+    )
+    return _result_rows(extraction, rows, 9)
 
 
 def _reasons(ranking: Ranking, candidate: RankedGene | RankedDisease) -> tuple[str, str]:
@@ -85,7 +88,7 @@ def _participant_rows(p: Participant) -> Rows:
 _TAIL = ("problems", "hpo_release", "model")
 MENTIONS = Layout(
     "Phenotypes",
-    ("id", "hpo_id", "label", "text", "start", "end", "status", "subject", "source", *_TAIL),
+    ("id", "hpo_id", "label", "text", "start", "end", "status", "subject", "source", "confidence", *_TAIL),
     _mention_rows,
 )
 GENES = Layout("Genes", ("id", "rank", "symbol", "score", "diseases", "evidence", "unexplained", *_TAIL), _gene_rows)

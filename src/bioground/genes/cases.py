@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from bioground.phenotypes.notes import Extractor
 
 UNCERTAIN_WEIGHT = 0.5
+_SURE = 0.8  # a mention with this confidence counts in full
 
 _MODE_ABBREVIATIONS = {
     "ad": "autosomal-dominant",
@@ -47,6 +48,7 @@ class CaseRanker:
         inheritance: Iterable[str] = (),
         candidates: Sequence[str] | None = None,
         solved: Iterable[Case] | None = None,
+        fast: bool = False,
         model: "Model | None" = None,
     ) -> None:
         if top is not None and top < 0:
@@ -55,11 +57,11 @@ class CaseRanker:
             raise InputError(f"results are ranked by gene or by disease, not by {by!r}")
         if model and by == "disease":
             raise InputError("a model suggests genes, so it cannot help to rank by disease")
-        self._model = model
+        self._model, self._fast = model, fast
         self._releases = replace(reference.releases, model=model.name if model else None)
         self._reference, self._top, self._by = reference, top or None, by
         self._modes = [_mode(name) for names in inheritance for name in names.split(",")]
-        self._lists = TermListReader(reference, lambda text: self._extractor.find(text))
+        self._lists = TermListReader(reference, self._find_names)
         self._ranker = _usual_ranker(reference) if solved is None else Ranker(reference, self._learn_from(solved))
         self._shared_problems: list[str] = []
         self._candidates = None if candidates is None else self._rankable(candidates, self._shared_problems)
@@ -71,7 +73,7 @@ class CaseRanker:
         genes: Sequence[RankedGene] = ()
         diseases: Sequence[RankedDisease] = ()
         terms = findings.as_terms(self._reference.ontology, found)
-        if profile := _profile(found, case, problems):
+        if profile := _profile(found, case, problems, self._doubts(case, mentions)):
             genes, diseases = self._ranked(profile, terms, case, problems)
         elif not case.unreadable:
             problems.append(self._why_no_terms(case, mentions, found))
@@ -79,9 +81,15 @@ class CaseRanker:
 
     @cached_property
     def _extractor(self) -> "Extractor":
-        from bioground.phenotypes.notes import Extractor
+        from bioground.phenotypes.tiers import extractor_for
 
-        return Extractor(self._reference)
+        return extractor_for(self._reference, self._fast, None)
+
+    def _find_names(self, text: str) -> list[Mention]:
+        """A list of terms is read by the dictionary alone: a near miss there is reported, not guessed at."""
+        from bioground.phenotypes.tiers import extractor_for
+
+        return extractor_for(self._reference, True, None).find(text)
 
     def _findings(self, case: Case, mentions: Sequence[Mention], problems: list[str]) -> findings.Findings:
         ontology = self._reference.ontology
@@ -97,6 +105,16 @@ class CaseRanker:
                     f"{ontology.describe(term)} is {status} in the text, but counts as listed: {found[term]}."
                 )
         return findings.consistent(ontology, found, problems)
+
+    def _doubts(self, case: Case, mentions: Sequence[Mention]) -> dict[int, float]:
+        """The weight of each term that only the text gives, from its surest mention."""
+        numbers, weights = self._reference.ontology.numbers, dict[int, float]()
+        for mention in mentions:
+            if mention.confidence is not None and mention.status != "excluded" and mention.subject == "patient":
+                term = numbers[mention.hpo_id]
+                weights[term] = max(weights.get(term, 0), min(1, mention.confidence / _SURE))
+        listed = self._lists.read(case.hpo_ids, []) if weights else ()
+        return {term: weight for term, weight in weights.items() if term not in listed}
 
     def _ranked(
         self, profile: Profile, terms: Sequence[Term], case: Case, problems: list[str]
@@ -172,7 +190,7 @@ class CaseRanker:
             problems: list[str] = []
             symbols = resolve_genes(self._reference.hgnc, case.causal_genes, problems)
             found = self._findings(case, self._extractor.find(case.text) if case.text else (), problems)
-            if symbols and (profile := _profile(found, case, problems)):
+            if symbols and (profile := _profile(found, case, problems, {})):
                 solved += [SolvedCase(case.id, symbol, profile) for symbol in symbols]
                 altered += [case.id] if problems else []
             else:
@@ -192,9 +210,11 @@ class CaseRanker:
         return solved
 
 
-def _profile(found: findings.Findings, case: Case, problems: list[str]) -> Profile | None:
+def _profile(found: findings.Findings, case: Case, problems: list[str], weights: dict[int, float]) -> Profile | None:
     present = {
-        term: 1.0 if status == "present" else UNCERTAIN_WEIGHT for term, status in found.items() if status != "excluded"
+        term: weights.get(term, 1) * (1.0 if status == "present" else UNCERTAIN_WEIGHT)
+        for term, status in found.items()
+        if status != "excluded"
     }
     sex, messages = read_sex(case.sex)
     problems += messages

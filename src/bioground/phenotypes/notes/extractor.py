@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from bioground.phenotypes.notes.cues import mark
 from bioground.phenotypes.notes.dictionary import load_dictionary
@@ -9,11 +10,17 @@ from bioground.phenotypes.notes.matching import Match, find_matches
 from bioground.phenotypes.notes.selection import select
 from bioground.phenotypes.notes.status import status_of
 from bioground.phenotypes.notes.subject import Narrative
-from bioground.phenotypes.notes.tokens import passages, tokenize
+from bioground.phenotypes.notes.tokens import Tokens, passages, tokenize
 from bioground.reference import Reference
 from bioground.results import Mention
 
 _PRENATAL = "HP:0001197"
+
+
+class Chosen(NamedTuple):
+    outer: list[Match]
+    inner: list[Match]
+    confidence: dict[Match, float]
 
 
 class Extractor:
@@ -35,9 +42,12 @@ class Extractor:
         ]
         return sorted(mentions, key=lambda mention: (mention.start, -mention.end, mention.hpo_id))
 
+    def choose(self, tokens: Tokens, nested: bool) -> Chosen:
+        return Chosen(*select(find_matches(tokens, self._dictionary), self._is_below), {})
+
     def _find_in_passage(self, passage: str, offset: int, narrative: Narrative, nested: bool) -> Iterator[Mention]:
         tokens = tokenize(passage)
-        outer, inner = select(find_matches(tokens, self._dictionary), self._is_below)
+        outer, inner, confidence = self.choose(tokens, nested)
         marks = mark(tokens, outer)
         subjects = narrative.follow(tokens, marks)
         ids, labels = self._ontology.ids, self._ontology.labels
@@ -51,10 +61,11 @@ class Extractor:
                 and subjects.is_of_pregnancy(host.places[0])
             ):
                 subject = "patient"
-            for places, term, _ in (host, *inside.get(host, ())):
-                start, end = tokens.span(places[0], places[-1])
+            for match in (host, *inside.get(host, ())):
+                start, end = tokens.span(match.places[0], match.places[-1])
+                place = passage[start:end], offset + start, offset + end
                 yield Mention(
-                    ids[term], labels[term], passage[start:end], offset + start, offset + end, status, subject
+                    ids[match.term], labels[match.term], *place, status, subject, "offline", confidence.get(match)
                 )
 
     def _is_below(self, term: int, ancestor: int) -> bool:

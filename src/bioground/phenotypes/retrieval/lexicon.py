@@ -21,7 +21,7 @@ Floats = NDArray[np.floating[Any]]
 PREGNANCY_HISTORY = "HP:0002686"
 
 _FOLDER = Path(__file__).with_name("data")
-_RECIPE = [Path(__file__), _FOLDER / "lay_names.txt", *dictionary.RECIPE]
+RECIPE = [Path(__file__), _FOLDER / "lay_names.txt", *dictionary.RECIPE]
 _SHORTEST_MENDED = 6
 
 
@@ -52,8 +52,8 @@ class Lexicon:
             number = self.key_numbers.get(key)
             size += self.rarity_of(key)
             if number is not None:
-                shared[self._names_with[number]] += self.rarity[number]
-        return self.best_by_term(2 * shared / (self._name_sizes + np.float32(size)))
+                shared[self.names_with[number]] += self.rarity[number]
+        return self.best_by_term(2 * shared / (self.name_sizes + np.float32(size)))
 
     def rarity_of(self, key: str) -> float:
         """A word that no name has is more often an everyday word than a rare one, so it counts as middling."""
@@ -91,11 +91,11 @@ class Lexicon:
         return words
 
     @cached_property
-    def _names_with(self) -> Ragged:
+    def names_with(self) -> Ragged:
         return self.name_keys.inverted(len(self.rarity))
 
     @cached_property
-    def _name_sizes(self) -> Floats:
+    def name_sizes(self) -> Floats:
         return np.bincount(self.name_keys.owners(), self.rarity[self.name_keys.values]).astype(np.float32)
 
 
@@ -104,7 +104,7 @@ def _shortenings(word: str) -> set[str]:
 
 
 def load_lexicon(reference: Reference) -> Lexicon:
-    return Lexicon(reference.compiled("lexicon", lambda: _compile(reference), "Indexing words", ["ontology"], _RECIPE))
+    return Lexicon(reference.compiled("lexicon", lambda: _compile(reference), "Indexing words", ["ontology"], RECIPE))
 
 
 def _compile(reference: Reference) -> Part:
