@@ -94,3 +94,7 @@ def test_offsets_are_exact_and_nested_only_adds(words):
     plain, nested = (bioground.extract(text, nested=nested).mentions for nested in (False, True))
     assert set(plain) <= set(nested)
     assert all(m.text == text[m.start : m.end] and 0 < m.confidence <= 1 for m in nested)
+
+
+def test_a_normal_finding_is_an_excluded_abnormality():
+    assert found("There was no fever, and his hearing is normal.")["Hearing abnormality"] == "excluded"

@@ -8,7 +8,7 @@ from bioground.phenotypes.notes.tokens import Tokens
 from bioground.results import Status
 
 _REACH = 60  # tokens
-_NORMAL = frozenset(wordlists.items("word_kinds", "normal"))
+NORMAL = frozenset(wordlists.items("word_kinds", "normal"))
 _DEGREES = frozenset(wordlists.items("word_kinds", "degrees"))
 
 _ANY_CUE = re.compile(r"[NDTAEUVQ?]")
@@ -33,7 +33,7 @@ _ANSWER = re.compile(r"M*\.([NDAE])_*(?=$|[.,l])")
 def status_of(match: Match, tokens: Tokens, marks: str, named_normal: bool = False) -> Status:
     """`named_normal` says that the word "normal" belongs to the term's own name."""
     first, last = match.places[0], match.places[-1]
-    if not named_normal and not _NORMAL.isdisjoint(tokens.plain[first : last + 1]):
+    if not named_normal and not NORMAL.isdisjoint(tokens.plain[first : last + 1]):
         doubted = "T" in marks[max(0, first - 1) : last] or marks[first - 1 : first] in ("N", "D")
         return "present" if doubted else "excluded"
     if first and tokens.plain[first - 1] == "non":

@@ -2,6 +2,7 @@
 
 from bioground.phenotypes.notes.extractor import Chosen, Extractor
 from bioground.phenotypes.notes.matching import Match
+from bioground.phenotypes.notes.status import NORMAL
 from bioground.phenotypes.notes.tokens import Tokens
 from bioground.phenotypes.scoring.candidates import Candidate, Proposer
 from bioground.phenotypes.scoring.laboratory import find_laboratory_values, load_analytes
@@ -32,7 +33,8 @@ class ScoredExtractor(Extractor):
         chances = self._network.chances([features for _, features in found])
         scored = [(chance, c.match, "outer" in c.features) for chance, c in zip(chances, found, strict=True)]
         measured = [*find_measurements(tokens, self._ontology), *find_laboratory_values(tokens, self._analytes)]
-        confidence = self._best([*scored, *((_MEASURED_CONFIDENCE, match, True) for match in measured)])
+        scored += [(_MEASURED_CONFIDENCE, match, True) for match in measured]
+        confidence = self._best([item for item in scored if self._passes(*item, tokens)])
         inner = self._inside(found, confidence) if nested else {}
         return Chosen(list(confidence), list(inner), confidence | inner)
 
@@ -43,7 +45,7 @@ class ScoredExtractor(Extractor):
         for chance, match, is_listed in sorted(scored, key=lambda item: (-item[0], item[1])):
             rivals = (rival for place in match.places for rival in kept.get(place, ()))
             # Listed matches may share words, as in "short fingers and toes".
-            if chance >= self._least_for(is_listed) and not any(
+            if not any(
                 rival.term == match.term or (not (is_listed and listed) and self._clash(match, rival))
                 for rival, listed in rivals
             ):
@@ -62,6 +64,12 @@ class ScoredExtractor(Extractor):
             and chance >= self._least_for("aligned" not in features)
             and ("aligned" not in features or chance >= _LEAST_NESTED)
         }
+
+    def _passes(self, chance: float, match: Match, is_listed: bool, tokens: Tokens) -> bool:
+        # The scorer has seen no finding that is called normal, as in "hearing is normal", so it cannot veto one.
+        if is_listed and self._least is None and any(tokens.plain[place] in NORMAL for place in match.places):
+            return True
+        return chance >= self._least_for(is_listed)
 
     def _least_for(self, is_listed: bool) -> float:
         if self._least is not None:
