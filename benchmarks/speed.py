@@ -100,6 +100,28 @@ def default_tier(setting: Setting) -> bool:
     return report("default tier", figures, "20,000, and 2 s", size / ours.seconds >= 20_000 and one.seconds < 2)
 
 
+def scale(setting: Setting) -> bool:
+    lines = (setting.shared / "data/notes/exams.jsonl").read_bytes().splitlines()
+    texts = [json.loads(line)["text"] for line in lines]
+    few, many = (
+        setting.notes_file(f"{count}.jsonl", list(itertools.islice(itertools.cycle(texts), count)))
+        for count in (10_000, 100_000)
+    )
+    rank: Command = [BIOGROUND, "rank", "--fast", "-o", setting.scratch / "genes.tsv"]
+    commands: list[Command] = [[*rank, few], [*rank, many], [*rank, many, "--jobs", "2"]]
+    small, large, spread = median_costs(commands, setting.repeats)
+    time, memory, gain = (
+        large.seconds / small.seconds,
+        large.megabytes / small.megabytes,
+        large.seconds / spread.seconds,
+    )
+    figures = (
+        f"{large.seconds:.0f} s and {large.megabytes:.0f} MB, {time:.1f} and {memory:.2f} times those of 10,000; "
+        f"--jobs 2 is {gain:.2f} times as fast"
+    )
+    return report("rank 100,000 notes", figures, "about 10, 1.2 and 1.6", time < 11 and memory <= 1.2 and gain >= 1.6)
+
+
 def map_dictionary(setting: Setting) -> bool:
     dictionary = max(setting.shared.glob("data/redcap/*.csv"), key=lambda path: path.stat().st_size)
     run([BIOGROUND, "data", "fetch"])
@@ -155,6 +177,7 @@ JOBS = (
     rank_note,
     extract_corpus,
     default_tier,
+    scale,
     map_dictionary,
     model_calls,
     bench_report,

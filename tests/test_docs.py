@@ -7,6 +7,10 @@ import shutil
 from pathlib import Path
 
 import pytest
+from typer.main import get_command
+
+import bioground
+from bioground.cli import COMMANDS, build_app
 
 ROOT = Path(__file__).parent.parent
 
@@ -33,6 +37,23 @@ def follow(cli, tmp_path, embeddings):
 )
 def test_commands_run(follow, page):
     follow(page)
+
+
+def test_a_cohort(follow):
+    follow("docs/cohorts.md")
+
+
+def test_the_reference_names_every_command_and_function(cli):
+    page = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
+    assert [name for name in (*COMMANDS, *bioground.__all__) if not re.search(rf"`{name}\b", page)] == []
+
+
+def test_each_commands_help_has_an_example():
+    def leaves(command):
+        below = getattr(command, "commands", {}).values()
+        return [leaf for each in below for leaf in leaves(each)] or [command]
+
+    assert [leaf.name for leaf in leaves(get_command(build_app())) if "Example: " not in leaf.help] == []
 
 
 def test_from_a_registry_to_genes(follow):

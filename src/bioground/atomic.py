@@ -1,5 +1,6 @@
 """Replaces a file in one step, so that no reader ever sees half of it."""
 
+import glob
 import os
 import stat
 from collections.abc import Iterator
@@ -24,4 +25,11 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             yield file
         partial.replace(path)
     finally:
+        partial.unlink(missing_ok=True)
+
+
+def remove_leftovers(path: Path) -> None:
+    """Delete the partial files of killed runs. Only for a caller that knows that no other is writing `path`."""
+    path = path.resolve()
+    for partial in path.parent.glob(f".{glob.escape(path.name[:100])}.{'[0-9a-f]' * 8}.part"):
         partial.unlink(missing_ok=True)

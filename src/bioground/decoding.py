@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
 from bioground.errors import InputError
+from bioground.limits import check_expansion
 
 # UTF-32 comes first: its little-endian mark begins with UTF-16's.
 _MARKS = (
@@ -42,6 +43,8 @@ def open_text(path: Path, name: str | None = None) -> Iterator[TextIO]:
             zipped = raw.read(2) == b"\x1f\x8b"
             raw.seek(0)
             stream = cast(BinaryIO, gzip.GzipFile(fileobj=raw)) if zipped else raw
+            if zipped:
+                _check_gzip(stream, path.stat().st_size, name)
             encoding = _encoding_of(stream, name)
             stream.seek(0)
             yield io.TextIOWrapper(stream, encoding=encoding, newline="")
@@ -53,6 +56,13 @@ def open_text(path: Path, name: str | None = None) -> Iterator[TextIO]:
         if error.filename != str(path):
             raise
         raise InputError(f"cannot be read: {error.strerror}", name) from None
+
+
+def _check_gzip(stream: BinaryIO, packed: int, name: str) -> None:
+    """A gzip file does not state its size reliably, so it is counted as it unpacks."""
+    while stream.read(_CHUNK):
+        check_expansion(packed, stream.tell(), name)
+    stream.seek(0)
 
 
 def _encoding_of(stream: BinaryIO, name: str) -> str:

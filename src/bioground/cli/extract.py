@@ -8,6 +8,7 @@ import typer
 
 from bioground import api
 from bioground.cli import options, terminal
+from bioground.cli.cohort import Cohort, Jobs, Scheduler
 from bioground.cli.model_options import with_model
 from bioground.cli.running import given_cases, warn, with_progress
 from bioground.decoding import printable
@@ -16,6 +17,7 @@ from bioground.files.case import Case
 from bioground.files.case_report import write_case_report
 from bioground.files.cases import note_schema
 from bioground.files.output import Output, Writer
+from bioground.files.parquet import write_parquet
 from bioground.files.writers import common_writers
 from bioground.phenotypes import findings
 from bioground.reference import Reference, load_reference
@@ -34,8 +36,10 @@ def extract(
     min_confidence: Annotated[
         float | None, typer.Option(metavar="P", help="Keep mentions this sure, from 0 to 1. Lower finds more.")
     ] = None,
+    jobs: Jobs = 1,
+    scheduler: Scheduler = None,
     offline: options.Offline = False,
-    format: Annotated[str | None, options.format_option(", phenopacket")] = None,
+    format: Annotated[str | None, options.format_option(", parquet, phenopacket")] = None,
     output: options.Target = None,
     id_column: options.IdColumn = None,
     text_column: options.TextColumn = None,
@@ -54,13 +58,17 @@ def extract(
         writers: dict[str, Writer[Extraction]] = {
             "table": terminal.show_extractions,
             **common_writers(layouts.MENTIONS),
+            "parquet": partial(write_parquet, layouts.MENTIONS),
             "html": partial(write_case_report, (case.text for case in cases)),
             "phenopacket": partial(_write_phenopackets, reference),
         }
         destination = Output(writers, format, output, inputs)
-        results = api.extract_many(
-            cases, nested=nested, fast=fast, min_confidence=min_confidence, model=model, reference=reference
-        )
+        chosen: dict[str, Any] = {"nested": nested, "fast": fast, "min_confidence": min_confidence}
+        cohort = Cohort(len(cases), destination, jobs, scheduler, hpo, hgnc)
+        if cohort.runs_in_chunks(bool(model)):
+            cohort.run("extract", cases, chosen)
+            return
+        results = api.extract_many(cases, model=model, reference=reference, **chosen)
         destination.write(
             with_progress(results, "Reading notes", len(cases), destination.on_terminal, 2 if model else 1000)
         )

@@ -5,12 +5,13 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, BinaryIO, Literal
+from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, Literal
 
 import typer
 
 from bioground import api
 from bioground.cli import options, terminal
+from bioground.cli.cohort import Cohort, Jobs, Scheduler
 from bioground.cli.model_options import with_model
 from bioground.cli.running import given_cases, warn, with_progress
 from bioground.decoding import printable
@@ -21,6 +22,7 @@ from bioground.files.case_report import write_case_report
 from bioground.files.cases import case_schema
 from bioground.files.gene_lists import read_gene_names
 from bioground.files.output import Output, Writer
+from bioground.files.parquet import write_parquet
 from bioground.files.writers import common_writers, write_delimited
 from bioground.reference import load_reference
 from bioground.results import Ranking
@@ -56,8 +58,10 @@ def rank(
         list[Path] | None, typer.Option(metavar="FILE", help="Learn from solved cases: a table, or phenopackets.")
     ] = None,
     fast: options.Fast = False,
+    jobs: Jobs = 1,
+    scheduler: Scheduler = None,
     offline: options.Offline = False,
-    format: Annotated[str | None, options.format_option(", phen2gene")] = None,
+    format: Annotated[str | None, options.format_option(", parquet, phen2gene")] = None,
     output: options.Target = None,
     verbose: options.Verbose = False,
     id_column: options.IdColumn = None,
@@ -88,24 +92,29 @@ def rank(
     with given_cases(inputs, typed, case_schema(columns, sheet)) as cases:
         if excluded and len(cases) > 1:
             raise InputError("--excluded describes one patient; for several, add an `excluded_hpo_ids` column")
+        layout = layouts.DISEASES if by == "disease" else layouts.GENES
         writers: dict[str, Writer[Ranking]] = {
             "table": terminal.show_rankings,
-            **common_writers(layouts.DISEASES if by == "disease" else layouts.GENES),
+            **common_writers(layout),
+            "parquet": partial(write_parquet, layout),
             "html": partial(write_case_report, (case.text for case in cases)),
             "phen2gene": _write_phen2gene,
         }
         destination = Output(writers, format, output, [*(inputs or ()), candidates, *(solved or ())])
-        results = api.rank_many(
-            _completed(cases, sex, [printable(terms) for terms in excluded or ()]),
-            top=top,
-            by=by,
-            inheritance=inheritance or (),
-            candidates=read_gene_names(candidates) if candidates else None,
-            solved=_read_solved(solved) if solved else None,
-            fast=fast,
-            model=model,
-            reference=reference,
-        )
+        completed = _completed(cases, sex, [printable(terms) for terms in excluded or ()])
+        chosen: dict[str, Any] = {
+            "top": top,
+            "by": by,
+            "inheritance": tuple(inheritance or ()),
+            "candidates": tuple(read_gene_names(candidates)) if candidates else None,
+            "solved": tuple(_read_solved(solved)) if solved else None,
+            "fast": fast,
+        }
+        cohort = Cohort(len(cases), destination, jobs, scheduler, hpo, hgnc)
+        if cohort.runs_in_chunks(bool(model)):
+            cohort.run("rank", completed, chosen)
+            return
+        results = api.rank_many(completed, model=model, reference=reference, **chosen)
         destination.write(
             with_progress(results, "Ranking cases", len(cases), destination.on_terminal, 2 if model else 1000)
         )

@@ -15,6 +15,7 @@ from bioground.files.grids import find_header
 from bioground.files.inputs import InputFile, input_files
 from bioground.files.json_records import Record
 from bioground.files.letters import read_letter
+from bioground.files.seen import repeats
 from bioground.files.tables import Row, read_table
 from bioground.reference.ids import HPO_ID
 
@@ -94,17 +95,16 @@ class Cases:
         return self._count
 
     def __iter__(self) -> Iterator[Case]:
-        seen: set[str] = set()
-        for file in self._files:
-            if file in self._faults:
-                yield Case(id=file.stem, problems=(str(self._faults[file]),), unreadable=True)
-                continue
-            for case in self._read(file):
-                if case.id in seen:
-                    note = f"An earlier case also has the id {case.id!r}; this one, in {file.name}, is kept apart."
-                    case = replace(case, problems=(*case.problems, note))
-                seen.add(case.id)
-                yield case
+        with repeats() as is_repeat:
+            for file in self._files:
+                if file in self._faults:
+                    yield Case(id=file.stem, problems=(str(self._faults[file]),), unreadable=True)
+                    continue
+                for case in self._read(file):
+                    if is_repeat(case.id):
+                        note = f"An earlier case also has the id {case.id!r}; this one, in {file.name}, is kept apart."
+                        case = replace(case, problems=(*case.problems, note))
+                    yield case
 
     def _read(self, file: InputFile) -> Iterator[Case]:
         reads_terms = "hpo_ids" in self._schema.names

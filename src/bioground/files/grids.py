@@ -15,6 +15,7 @@ from typing import Any
 from bioground import progress
 from bioground.errors import InputError
 from bioground.files.inputs import InputFile
+from bioground.limits import check_archive, check_length
 
 Line = tuple[int, list[str]]
 Fit = Callable[[Sequence[str]], int]  # how well a row would serve as the header
@@ -56,6 +57,7 @@ def _delimited_rows(file: InputFile, fit: Fit) -> Iterator[Line]:
         number = 1
         try:
             for cells in reader:
+                check_length(sum(map(len, cells)), file.name, number)
                 yield number, [separator.join(cells)] if lone_column else cells
                 number = reader.line_num + 1
         except csv.Error as error:
@@ -80,6 +82,7 @@ def _workbook(file: InputFile) -> Iterator[Any]:
     import openpyxl
 
     try:
+        check_archive(file.path, file.name)
         with file.path.open("rb") as stream, warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions that we do not read
             yield openpyxl.load_workbook(stream, read_only=True, data_only=True)

@@ -14,14 +14,16 @@ from typing import Literal, TextIO
 from bioground import progress
 from bioground.decoding import open_text, printable
 from bioground.errors import InputError
+from bioground.limits import LONGEST_DOCUMENT, check_length
 
-Kind = Literal["document", "delimited", "json", "xlsx", "pdf", "docx", "unknown"]
+Kind = Literal["document", "delimited", "json", "xlsx", "parquet", "pdf", "docx", "unknown"]
 
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys((".txt", ".text", ".md"), "document"),
     **dict.fromkeys((".csv", ".tsv", ".tab"), "delimited"),
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json"),
     **dict.fromkeys((".xlsx", ".xlsm"), "xlsx"),
+    ".parquet": "parquet",
     ".pdf": "pdf",
     ".docx": "docx",
 }
@@ -48,6 +50,8 @@ class InputFile:
             start = file.read(4096)
         if start.startswith(b"%PDF-"):
             return "pdf"
+        if start.startswith(b"PAR1\x15"):
+            return "parquet"
         if start.startswith(b"PK\x03\x04") and not self.suffix:
             return "xlsx"
         first = "".join(self.head(200).split())[:2]
@@ -61,7 +65,8 @@ class InputFile:
             return file.read(size)
 
     def read(self) -> str:
-        text = self.head(-1)
+        text = self.head(LONGEST_DOCUMENT + 1)
+        check_length(len(text), self.name)
         if not text.strip():
             raise InputError("the file is empty", self.name)
         return text

@@ -6,6 +6,7 @@ from typing import Any
 
 from bioground.errors import InputError
 from bioground.files.inputs import InputFile
+from bioground.limits import check_length
 
 Record = dict[str, Any]
 
@@ -18,6 +19,7 @@ def json_records(file: InputFile, is_record: Callable[[Record], bool]) -> Iterat
     if _is_json_lines(file):
         with file.open() as lines:
             for number, line in enumerate(lines, 1):
+                check_length(len(line), file.name, number)
                 if line.strip():
                     yield number, _record(_decode(line, file, number), file, number)
         return

@@ -5,8 +5,8 @@ import zlib
 
 from bioground.errors import InputError
 from bioground.files.inputs import InputFile
-from bioground.files.limits import check_archive
 from bioground.files.markup import parse_xml
+from bioground.limits import check_archive
 
 _MARKS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
@@ -25,7 +25,7 @@ def read_letter(file: InputFile) -> tuple[str, tuple[str, ...]]:
 
 def _docx_text(file: InputFile) -> str:
     try:
-        check_archive(file)
+        check_archive(file.path, file.name)
         with zipfile.ZipFile(file.path) as archive:
             root = parse_xml(archive.read("word/document.xml"), file.name)
     except (zipfile.BadZipFile, zlib.error, KeyError, RuntimeError):

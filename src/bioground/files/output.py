@@ -4,7 +4,7 @@ import io
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO, Generic, TextIO, TypeVar
 
@@ -47,8 +47,8 @@ class Output(Generic[T]):
             raise InputError(f"is a folder, but {self.format} results go into one file", target)
         if self.path and not self.is_folder and not self.path.parent.is_dir():
             raise InputError("its folder does not exist", target)
-        if self.format == "xlsx" and self.on_terminal:
-            raise InputError("a workbook cannot be shown on a terminal; add -o FILE.xlsx")
+        if self.format in ("xlsx", "parquet") and self.on_terminal:
+            raise InputError(f"this format cannot be shown on a terminal; add -o FILE.{self.format}")
         if self.path and self.path.is_file() and any(_same_file(self.path, name) for name in inputs or ()):
             raise InputError("is an input too, and would be overwritten; choose another name for -o", target)
         self._writer = writers[self.format]
@@ -58,14 +58,22 @@ class Output(Generic[T]):
         return self.path is None and sys.stdout.isatty()
 
     def write(self, results: Iterable[T]) -> None:
-        if self.path is None:
-            self._writer(results, sys.stdout.buffer)
-            sys.stdout.buffer.flush()
-        elif self.is_folder:
+        if self.path and self.is_folder:
             self._write_each(results, self.path)
         else:
-            with replacing(self.path) as file:
+            with self._opened() as file:
                 self._writer(results, file)
+
+    def write_bytes(self, pieces: Iterable[bytes]) -> None:
+        """For results that are already in the format."""
+        with self._opened() as file:
+            file.writelines(pieces)
+
+    @contextmanager
+    def _opened(self) -> Iterator[BinaryIO]:
+        with replacing(self.path) if self.path else nullcontext(sys.stdout.buffer) as file:
+            yield file
+            file.flush()
 
     def _write_each(self, results: Iterable[T], folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)

@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import chain, islice
 from typing import Any, BinaryIO
 
 import orjson
@@ -117,8 +118,12 @@ def phenopacket(case_id: str, terms: Iterable[Term], hpo_version: str, sex: Sex 
 
 def write(packets: Iterable[dict[str, Any]], file: BinaryIO) -> None:
     """One phenopacket as it is; several as a Cohort."""
-    members = list(packets)
-    content = (
-        members[0] if len(members) == 1 else {"id": "cohort", "members": members, "metaData": members[0]["metaData"]}
-    )
-    file.write(orjson.dumps(content, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
+    rest = iter(packets)
+    first = list(islice(rest, 2))
+    if len(first) == 1:
+        file.write(orjson.dumps(first[0], option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
+        return
+    file.write(b'{"id": "cohort", "metaData": %b, "members": [' % orjson.dumps(first[0]["metaData"]))
+    for number, packet in enumerate(chain(first, rest)):
+        file.write((b",\n" if number else b"\n") + orjson.dumps(packet, option=orjson.OPT_INDENT_2))
+    file.write(b"\n]}\n")

@@ -1,4 +1,4 @@
-"""The one reader of users' tables: CSV, TSV, xlsx, JSON and JSON Lines."""
+"""The one reader of users' tables: CSV, TSV, xlsx, Parquet, JSON and JSON Lines."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from bioground.files.formulas import unguard
 from bioground.files.grids import HEADER_SEARCH_ROWS, grid_rows
 from bioground.files.inputs import InputFile
 from bioground.files.json_records import Record, json_records
+from bioground.files.parquet import parquet_records
 
 _MISSING = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}
 
@@ -54,7 +55,7 @@ class Row:
 def read_table(file: InputFile, schema: Schema, accept: Callable[[Record], bool] = lambda _: False) -> Iterator[Row]:
     """Yield each row that holds anything. JSON records that `accept` recognises need none of the columns."""
     empty = True
-    for row in _json_rows(file, schema, accept) if file.kind == "json" else _grid_rows(file, schema):
+    for row in _json_rows(file, schema, accept) if file.kind in ("json", "parquet") else _grid_rows(file, schema):
         empty = False
         yield row
     if empty:
@@ -71,7 +72,7 @@ def _json_rows(file: InputFile, schema: Schema, accept: Callable[[Record], bool]
         # In {"notes": [{...}]}, "notes" is no column but the name of the list.
         return accept(record) or schema.fit(key for key, value in record.items() if not _holds_objects(value)) > 0
 
-    for number, record in json_records(file, is_record):
+    for number, record in parquet_records(file) if file.kind == "parquet" else json_records(file, is_record):
         if not record:
             continue
         if list(record) != keys:

@@ -11,8 +11,8 @@ from pathlib import Path
 from bioground.errors import InputError
 from bioground.files.inputs import InputFile, input_files
 from bioground.files.letters import read_letter
-from bioground.files.limits import LARGEST_PAPER
 from bioground.files.markup import parse_xml
+from bioground.limits import LARGEST_PAPER
 from bioground.papers import europe_pmc, sections
 from bioground.papers.paper import Block, Paper
 from bioground.papers.readers import bioc, html, jats, markdown, pdf

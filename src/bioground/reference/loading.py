@@ -1,5 +1,6 @@
 """One handle on the reference data. Each part is loaded, or compiled, when it is first needed."""
 
+import zlib
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
 from os import PathLike
@@ -61,6 +62,16 @@ class Reference:
     @cached_property
     def releases(self) -> Releases:
         return Releases(self.ontology.version, sources.hgnc_version(self.hgnc_source.path))
+
+    @cached_property
+    def checksum(self) -> str:
+        """Of the data's content, so that it is the same on every machine."""
+        total = 0
+        for path in (*self._files("ontology"), *self._files("annotations"), *self._files("hgnc")):
+            with path.open("rb") as file:
+                while block := file.read(1 << 20):
+                    total = zlib.crc32(block, total)
+        return f"{total:08x}"
 
     def compiled(
         self,
